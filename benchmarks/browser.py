@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser, expect, sync_playwright
 
 from benchmarks.peers import SHARED
-from cegn_dash.web.screens import SCREENS
+from cegn_dash.web.navigation import SCREENS
 from tests.browser.driver import Server, User, find_chromium
 
 REPEATS = 3

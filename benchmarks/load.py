@@ -30,10 +30,11 @@ from benchmarks.client import Client
 from cegn_dash import api
 from cegn_dash.settings import Settings
 from cegn_dash.simulation.genes import genes_around
-from cegn_dash.workspace import changes, jobs
-from cegn_dash.workspace.project import Project
-from cegn_dash.workspace.records import Record, Sharing
-from cegn_dash.workspace.uploads import add_file
+from cegn_dash.storage.schema import Record, Sharing
+from cegn_dash.workspace import jobs
+from cegn_dash.workspace.projects import edits
+from cegn_dash.workspace.projects.project import Project
+from cegn_dash.workspace.projects.uploads import add_file
 from cegn_dash.workspace.workspace import Workspace
 
 SCREENS = ("modules", "networks", "module", "quality")
@@ -64,7 +65,7 @@ def make_project(workspace: Workspace, name: str, sets: dict[str, pd.DataFrame])
     for part, frame in sets.items():
         content = frame.to_csv().encode()
         add_file(project, f"{part}.csv", io.BytesIO(content), len(content))
-    changes.set_options(project, {"power": 12})
+    edits.set_options(project, {"power": 12})
     return project
 
 

@@ -17,7 +17,7 @@ from cegn_dash.stats.network_uncertainty import difference_intervals, permutatio
 MODULES, GENES_A_MODULE = 8, 20
 
 
-class Design(NamedTuple):
+class SampleDesign(NamedTuple):
     """Two sets whose eigengene networks are the same."""
 
     name: str
@@ -30,20 +30,20 @@ class Design(NamedTuple):
 
 
 DESIGNS = [
-    Design("15 and 15", (15, 15)),
-    Design("30 and 30", (30, 30)),
-    Design("130 and 130", (130, 130)),
-    Design("20 and 80", (20, 80)),
-    Design("50 and 50, heavy tails", (50, 50), heavy_tails=True),
-    Design("8 pairs", (8, 8), 8),
-    Design("15 pairs", (15, 15), 15),
-    Design("50 pairs", (50, 50), 50),
-    Design("30 and 40, with 20 pairs", (30, 40), 20),
-    Design("50 pairs, not declared", (50, 50), 50, declared=False),
+    SampleDesign("15 and 15", (15, 15)),
+    SampleDesign("30 and 30", (30, 30)),
+    SampleDesign("130 and 130", (130, 130)),
+    SampleDesign("20 and 80", (20, 80)),
+    SampleDesign("50 and 50, heavy tails", (50, 50), heavy_tails=True),
+    SampleDesign("8 pairs", (8, 8), 8),
+    SampleDesign("15 pairs", (15, 15), 15),
+    SampleDesign("50 pairs", (50, 50), 50),
+    SampleDesign("30 and 40, with 20 pairs", (30, 40), 20),
+    SampleDesign("50 pairs, not declared", (50, 50), 50, declared=False),
 ]
 
 
-def null_eigengenes(design: Design, rng: np.random.Generator) -> list[np.ndarray]:
+def null_eigengenes(design: SampleDesign, rng: np.random.Generator) -> list[np.ndarray]:
     """Return each set's eigengenes, computed from noisy genes around correlated seeds."""
     mixing = np.hstack([np.eye(MODULES), rng.normal(0, 0.7, (MODULES, 2))])
     mixing /= np.linalg.norm(mixing, axis=1, keepdims=True)
@@ -61,7 +61,7 @@ def null_eigengenes(design: Design, rng: np.random.Generator) -> list[np.ndarray
     return sets
 
 
-def network_rates(design: Design, studies: int, resamples: int = 399) -> dict[str, float]:
+def network_rates(design: SampleDesign, studies: int, resamples: int = 399) -> dict[str, float]:
     """Return how often D and C are called different, and how often an interval holds 0."""
     rng = np.random.default_rng(1)
     paired = np.arange(design.shared if design.declared else 0)

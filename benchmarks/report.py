@@ -24,7 +24,7 @@ def measure(genes: int, folder: Path) -> tuple[api.Result, float, float, int]:
     result = api.run({path.stem: path for path in sorted(folder.glob("set*.csv"))})
     api.write(result, folder / "out")
     ran = time.perf_counter()
-    from cegn_dash.report.exports import EXPORTS  # Loading the figures is the report's cost too.
+    from cegn_dash.export.formats import EXPORTS
 
     report = folder / "report.html"
     EXPORTS["report"](result, report)

@@ -20,7 +20,7 @@ from cegn_dash import api
 from cegn_dash.model.parameters import Resampling
 from cegn_dash.pipeline.runner import Runner
 from cegn_dash.pipeline.store import Store
-from cegn_dash.resampling.evidence import Evidence
+from cegn_dash.resampling.run import ResamplingRun
 
 GENES, SAMPLES = 2512, 238
 """The size of the study of Shannon et al. (2016)."""
@@ -67,8 +67,8 @@ def in_cegn(result: api.Result, option: str, rounds: int) -> tuple[float, float]
     """Return the seconds a round that extending a run of two takes, and was expected to take."""
     with tempfile.TemporaryDirectory() as folder:
         runner = Runner(Store(Path(folder)))
-        Evidence(result, Resampling(**{option: 2}), runner).gather()
-        evidence = Evidence(result, Resampling(**{option: 2 + rounds}), runner)
+        ResamplingRun(result, Resampling(**{option: 2}), runner).gather()
+        evidence = ResamplingRun(result, Resampling(**{option: 2 + rounds}), runner)
         expected, started = evidence.seconds, time.perf_counter()
         evidence.gather()
         return (time.perf_counter() - started) / rounds, expected / rounds

@@ -7,12 +7,14 @@ from typing import Any
 from dash import ALL, MATCH, Dash, Input, State, ctx
 
 from cegn_dash.model.errors import InputError
+from cegn_dash.storage.schema import UNTITLED, Record, Sharing
 from cegn_dash.web import ids
-from cegn_dash.web.access import audit, locate, member, open_project, project_at, url, workspace
-from cegn_dash.workspace import analyses, changes, jobs, sharing
-from cegn_dash.workspace.project import Project
-from cegn_dash.workspace.records import UNTITLED, Record, Sharing
-from cegn_dash.workspace.uploads import add_file
+from cegn_dash.web.guard import audit, locate, member, open_project, project_at, url, workspace
+from cegn_dash.workspace import jobs
+from cegn_dash.workspace.access import sharing
+from cegn_dash.workspace.projects import edits, named_analyses
+from cegn_dash.workspace.projects.project import Project
+from cegn_dash.workspace.projects.uploads import add_file
 
 from .feedback import go_to, launch, showing_errors
 from .forms import plain_options
@@ -102,7 +104,7 @@ def _delete(click: Click) -> None:
 
 @action("remove-file")
 def _remove_file(click: Click) -> None:
-    changes.remove_file(click.project(), click.key)
+    edits.remove_file(click.project(), click.key)
     go_to(click.pathname)
 
 
@@ -115,20 +117,20 @@ def _add_collection(click: Click) -> None:
     workspace().check_quota(project.read().sharing.owner, path.stat().st_size)
     with path.open("rb") as file:
         add_file(project, path.name, file, path.stat().st_size)
-    changes.refresh(project)
+    edits.refresh(project)
 
 
 @action("exclude")
 def _exclude(click: Click) -> None:
     project = click.project()
     excluded = project.read().setup.parameters.preparation.exclude_sample
-    changes.set_options(project, {"exclude_sample": list(dict.fromkeys([*excluded, click.key]))})
+    edits.set_options(project, {"exclude_sample": list(dict.fromkeys([*excluded, click.key]))})
 
 
 @action("start")
 def _start(click: Click) -> None:
     project = click.project()
-    changes.set_options(project, click.options)
+    edits.set_options(project, click.options)
     workspace().check_quota(project.read().sharing.owner)
     kinds: dict[str, jobs.Kind] = {"scan": "scan", "resample": "resample"}
     job = jobs.submit(project, kinds.get(click.key, "run"))
@@ -154,23 +156,23 @@ def _save(click: Click) -> None:
     project = click.project()
     project.check_access("edit")
     workspace().check_quota(project.read().sharing.owner)
-    analyses.save(project, click.key, click.text("new-name"))
+    named_analyses.save(project, click.key, click.text("new-name"))
 
 
 @action("rename-analysis")
 def _rename_analysis(click: Click) -> None:
-    analyses.save(click.project(), click.key, click.text("name"))
+    named_analyses.save(click.project(), click.key, click.text("name"))
     go_to(click.pathname)
 
 
 @action("restore")
 def _restore(click: Click) -> None:
-    analyses.restore(click.project(), click.key.strip())
+    named_analyses.restore(click.project(), click.key.strip())
 
 
 @action("forget")
 def _forget(click: Click) -> None:
-    analyses.forget(click.project(), click.key)
+    named_analyses.forget(click.project(), click.key)
     go_to(click.pathname)
 
 

@@ -8,12 +8,12 @@ from dash import MATCH, Dash, Input, State, ctx
 from cegn_dash.model.errors import InputError
 from cegn_dash.prep.traits import classify
 from cegn_dash.web import ids
-from cegn_dash.web.access import locate, project_at
-from cegn_dash.web.page import Page, parse_query
-from cegn_dash.workspace import analyses, changes, notes
+from cegn_dash.web.context import ScreenContext, parse_query
+from cegn_dash.web.guard import locate, project_at
 from cegn_dash.workspace.desk import Desk
-from cegn_dash.workspace.project import Project
-from cegn_dash.workspace.trials import TRIAL_OPTIONS
+from cegn_dash.workspace.projects import edits, named_analyses, notes
+from cegn_dash.workspace.projects.project import Project
+from cegn_dash.workspace.projects.visitor_cuts import CUT_OPTIONS
 
 from .feedback import go_to, showing_errors
 
@@ -34,7 +34,7 @@ def register(app: Dash) -> None:
                 return
             with showing_errors(dict(control)):
                 project, name = project_at(pathname), control["name"]
-                if project.access == "view" and save is _option and name in TRIAL_OPTIONS:
+                if project.access == "view" and save is _option and name in CUT_OPTIONS:
                     _try_cut(project, locate(pathname)[1], search, name, value)
                 else:
                     project.check_access("edit")
@@ -58,7 +58,7 @@ def _try_cut(project: Project, screen: str, search: str, name: str, value: Any) 
         query[name] = [str(value)]
     elif name == "cut_height":
         query[name] = ["auto"]
-    go_to(Page(project, project.read(), screen, query).link())
+    go_to(ScreenContext(project, project.read(), screen, query).link())
 
 
 def _option(project: Project, name: str, key: str, value: Any) -> None:
@@ -78,7 +78,7 @@ def _option(project: Project, name: str, key: str, value: Any) -> None:
     elif name in ("trait", "trait_order"):
         value = _trait_types(Desk(project, setup), key, value, order=name == "trait_order")
         name = "trait"
-    changes.set_options(project, {name: None if value in ("", []) else value})
+    edits.set_options(project, {name: None if value in ("", []) else value})
 
 
 def _powers(desk: Desk, name: str, value: Any) -> Any:
@@ -108,11 +108,14 @@ def _trait_types(desk: Desk, column: str, value: str | None, *, order: bool) -> 
 
 
 def _reading(project: Project, name: str, file_id: str, value: Any) -> None:
-    changes.set_reading(project, file_id, name, value)
+    edits.set_reading(project, file_id, name, value)
 
 
 def _note(project: Project, name: str, key: str, value: str | None) -> None:
     result, _, color = key.partition(" ")
     notes.write(
-        project, project.result(analyses.find(project.read(), result)), color, **{name: value or ""}
+        project,
+        project.result(named_analyses.find(project.read(), result)),
+        color,
+        **{name: value or ""},
     )

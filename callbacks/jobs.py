@@ -7,10 +7,10 @@ from dash import Dash, Input, Output, State, set_props
 from cegn_dash.model.errors import InputError
 from cegn_dash.settings import Settings
 from cegn_dash.web import ids
-from cegn_dash.web.access import locate, open_project
-from cegn_dash.web.views.status import state_token
+from cegn_dash.web.components.status import state_token
+from cegn_dash.web.guard import locate, open_project
 from cegn_dash.workspace import jobs
-from cegn_dash.workspace.worker import worker
+from cegn_dash.workspace.jobs.background import background_work
 
 from .feedback import launch, show_job
 
@@ -26,7 +26,7 @@ def register(app: Dash, settings: Settings) -> None:
         background=True,
         interval=3000,
         prevent_initial_call=True,
-    )(worker(settings))
+    )(background_work(settings))
     # Dash would hold back anything downstream of the background callback until it returns.
     app.callback(
         Input(ids.POLL, "n_intervals"),

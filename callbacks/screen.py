@@ -6,13 +6,13 @@ from dash import Dash, Input, Output, html, set_props
 
 from cegn_dash.figures.theme import Theme
 from cegn_dash.model.errors import InputError
-from cegn_dash.web import ids, screens
-from cegn_dash.web.access import audit, locate, open_project, url, visitor
-from cegn_dash.web.page import Page, parse_query
-from cegn_dash.web.views import home
-from cegn_dash.web.views.parts import Node, empty, link_button
-from cegn_dash.web.views.sharing import account_menu
-from cegn_dash.web.views.status import side_bar, state_token
+from cegn_dash.web import ids, navigation
+from cegn_dash.web.components.parts import Node, empty, link_button
+from cegn_dash.web.components.sharing import account_menu
+from cegn_dash.web.components.status import side_bar, state_token
+from cegn_dash.web.context import ScreenContext, parse_query
+from cegn_dash.web.guard import audit, locate, open_project, url, visitor
+from cegn_dash.web.screens import home
 from cegn_dash.workspace import jobs
 
 from .feedback import launch, show_job
@@ -43,26 +43,30 @@ def draw(pathname: str, search: str, theme: str, _revision: str) -> tuple[Node, 
         return None, None, _refusal(f"{error}{advice}", link_button("Home", url()))
     colours: Theme = "dark" if theme == "dark" else "light"
     try:
-        page = Page(project, project.read(), screen, parse_query(search), colours)
+        context = ScreenContext(project, project.read(), screen, parse_query(search), colours)
     except InputError as error:
         own = url(f"p/{project.id}/modules")
         return None, None, _refusal(str(error), link_button("Back to the saved cut", own))
-    if _wants_scan(page):
+    if _wants_scan(context):
         with suppress(OSError):  # On a full disk the screen is still worth showing.
             job = jobs.submit(project, "scan", unless_busy=True)
             audit(f"started job {job.id} ({job.kind})", project)
             launch(project, job)
-        page = Page(project, project.read(), screen, page.query, colours)
+        context = ScreenContext(project, project.read(), screen, context.query, colours)
 
-    set_props(ids.SEEN, {"data": state_token(page.record, page.job)})
-    show_job(project, page.job)
+    set_props(ids.SEEN, {"data": state_token(context.record, context.job)})
+    show_job(project, context.job)
     title = [
-        html.Span(page.record.name, className="name"),
-        html.Span("Simulated data", className="badge") if page.record.simulated else None,
-        None if page.editable else html.Span("Read-only", className="badge"),
+        html.Span(context.record.name, className="name"),
+        html.Span("Simulated data", className="badge") if context.record.simulated else None,
+        None if context.editable else html.Span("Read-only", className="badge"),
     ]
-    titles = {name: found.title for name, found in screens.SCREENS.items()}
-    return title, side_bar(page, titles), _stack(f"{project_id} {screen}", screens.render(page))
+    titles = {name: found.title for name, found in navigation.SCREENS.items()}
+    return (
+        title,
+        side_bar(context, titles),
+        _stack(f"{project_id} {screen}", navigation.render(context)),
+    )
 
 
 def _refusal(reason: str, way_out: Node) -> Node:
@@ -74,14 +78,14 @@ def _stack(key: str, nodes: list[Node]) -> Node:
     return html.Div([html.Div(node) for node in nodes], className="stack", key=key)
 
 
-def _wants_scan(page: Page) -> bool:
+def _wants_scan(context: ScreenContext) -> bool:
     """The scan starts by itself on its screen, but only once for a setup."""
-    job = page.job
-    if page.screen != "network" or not page.editable or (job and job.active):
+    job = context.job
+    if context.screen != "network" or not context.editable or (job and job.active):
         return False
-    same_setup = job is not None and job.setup.key == page.record.setup.key
+    same_setup = job is not None and job.setup.key == context.record.setup.key
     if job and same_setup and (job.kind == "scan" or job.status != "done"):
         return False
     with suppress(InputError):
-        return page.desk.stored_scan() is None
+        return context.desk.stored_scan() is None
     return False

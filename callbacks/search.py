@@ -6,8 +6,8 @@ from dash import Dash, Input, Output, State, no_update, set_props
 
 from cegn_dash.model.errors import InputError
 from cegn_dash.web import ids
-from cegn_dash.web.access import project_at
-from cegn_dash.web.page import Page, parse_query
+from cegn_dash.web.context import ScreenContext, parse_query
+from cegn_dash.web.guard import project_at
 
 from .feedback import go_to
 
@@ -29,7 +29,7 @@ def register(app: Dash) -> None:
 def suggest(text: str | None, pathname: str, search: str) -> Any:
     """Return the genes whose id or symbol holds the text, exact matches first."""
     try:
-        result = _page(pathname, search).result
+        result = _context(pathname, search).result
     except InputError:
         return []
     if not text or " · " in text:
@@ -47,17 +47,17 @@ def open_gene(gene: str | None, pathname: str, search: str) -> None:
     if not gene:
         return
     try:
-        page = _page(pathname, search)
-        color = page.result.assignment.get(gene)
+        context = _context(pathname, search)
+        color = context.result.assignment.get(gene)
     except InputError:
         return
-    if color not in page.result.colors:
-        memberships = page.result.membership.of_gene(gene).values()
+    if color not in context.result.colors:
+        memberships = context.result.membership.of_gene(gene).values()
         color = next((str(kme.idxmax()) for kme in memberships), None)
     set_props(ids.SEARCH, {"value": None, "searchValue": "", "data": []})
-    go_to(page.link("module", module=color, gene=gene))
+    go_to(context.link("module", module=color, gene=gene))
 
 
-def _page(pathname: str, search: str) -> Page:
+def _context(pathname: str, search: str) -> ScreenContext:
     project = project_at(pathname)
-    return Page(project, project.read(), "module", parse_query(search))
+    return ScreenContext(project, project.read(), "module", parse_query(search))

@@ -10,32 +10,32 @@ from typing import Any
 
 import pandas as pd
 
+from cegn_dash.export.config import hashes, input_paths
+from cegn_dash.export.graphs import module_graph
+from cegn_dash.export.h5ad import to_anndata
+from cegn_dash.export.methods_text import methods_text
+from cegn_dash.export.results_folder import write_files
 from cegn_dash.io.files import Source
 from cegn_dash.model.errors import Cancelled, InputError, listing
+from cegn_dash.model.gene_sets import References
 from cegn_dash.model.options import Export
 from cegn_dash.model.parameters import FIELDS, Parameters, reject_unknown
 from cegn_dash.model.progress import Progress, duration, ignore
 from cegn_dash.model.reading import READING_FIELDS
-from cegn_dash.model.references import References
 from cegn_dash.model.study import Prepared, Study
 from cegn_dash.pipeline import plan
-from cegn_dash.pipeline.analysis import Material, analyse
-from cegn_dash.pipeline.loading import load_study
+from cegn_dash.pipeline.inputs import load_study
 from cegn_dash.pipeline.references import read_assignments, read_collections
-from cegn_dash.pipeline.result import Result
+from cegn_dash.pipeline.run import Material, analyse
 from cegn_dash.pipeline.runner import Runner
 from cegn_dash.pipeline.store import Store
 from cegn_dash.prep import prepare as preparation
 from cegn_dash.prep import quality
-from cegn_dash.report.annotated import to_anndata
-from cegn_dash.report.config import hashes, input_paths
-from cegn_dash.report.files import write_files
-from cegn_dash.report.methods import methods_text
-from cegn_dash.report.networks import module_graph
-from cegn_dash.resampling.evidence import Evidence
+from cegn_dash.resampling.run import ResamplingRun
+from cegn_dash.results.result import Result
 from cegn_dash.simulation.example import example_gene_sets, example_tables
 from cegn_dash.simulation.study import simulate
-from cegn_dash.stats.overlap import overlap_table
+from cegn_dash.stats.shared_genes import shared_genes
 
 __all__ = [
     "Cancelled",
@@ -99,7 +99,7 @@ def sample_quality(study: Any, **options: Any) -> pd.DataFrame:
 
 def compare(first: Result, second: Result) -> pd.DataFrame:
     """Return the overlap of two results' modules: first, second, overlap, p, fdr."""
-    return overlap_table(first.assignment, second.assignment)
+    return shared_genes(first.assignment, second.assignment)
 
 
 def scan_powers(
@@ -108,7 +108,7 @@ def scan_powers(
     """Return the scale-free fit of each set at each power, and the power that `run` would take."""
     with _runner(cache_dir, progress) as runner:
         _, prepared, parameters = _start(study, options)
-        return plan.scan_powers(plan.Inputs.of(prepared), parameters, runner)
+        return plan.scan_powers(plan.StageInputs.of(prepared), parameters, runner)
 
 
 def run(
@@ -148,7 +148,7 @@ def run(
         material = Material.of(prepared)
         result = analyse(material, parameters, runner, references, files)
         result = replace(result, sources=study.sources + _paths(*collections, *earlier.values()))
-        evidence = Evidence(result, parameters.resampling, runner, material.inputs)
+        evidence = ResamplingRun(result, parameters.resampling, runner, material.inputs)
         if not evidence.counts:
             return result
         progress(f"Resampling will take roughly {duration(evidence.seconds)}", 1)
@@ -164,8 +164,8 @@ def plots(result: Result) -> dict[str, Any]:
     """Return every figure by name, as Plotly figures."""
     from plotly.graph_objects import Figure
 
+    from cegn_dash.export.charts import all_charts
     from cegn_dash.figures.theme import figure
-    from cegn_dash.report.charts import all_charts
 
     return {chart.name: Figure(figure(chart, "print")) for chart in all_charts(result)}
 

@@ -98,8 +98,8 @@ def list_projects(data_dir: Path | None) -> None:
 @data_dir_option
 def export(project_id: str, archive: Path, data_dir: Path | None) -> None:
     """Write a project as one archive."""
-    from cegn_dash.workspace.archive import export_project
-    from cegn_dash.workspace.disk import staged
+    from cegn_dash.storage.disk import staged
+    from cegn_dash.workspace.projects.transfer import export_project
 
     with _workspace(data_dir) as workspace:
         if archive.exists():
@@ -114,7 +114,7 @@ def export(project_id: str, archive: Path, data_dir: Path | None) -> None:
 @data_dir_option
 def import_archive(archive: Path, owner: str, data_dir: Path | None) -> None:
     """Make a new project of an archive, and print its id."""
-    from cegn_dash.workspace.archive import import_project
+    from cegn_dash.workspace.projects.transfer import import_project
 
     with _workspace(data_dir) as workspace:
         click.echo(import_project(workspace, archive, owner and workspace.known_user(owner)).id)
@@ -136,7 +136,7 @@ def give(project_id: str, owner: str, data_dir: Path | None) -> None:
 @data_dir_option
 def publish(project_id: str, undo: bool, data_dir: Path | None) -> None:
     """Show a project to every visitor of the demo."""
-    from cegn_dash.workspace.sharing import set_published
+    from cegn_dash.workspace.access.sharing import set_published
 
     with _workspace(data_dir) as workspace:
         set_published(workspace.project(project_id), wanted=not undo)

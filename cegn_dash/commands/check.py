@@ -25,9 +25,9 @@ def check(
     file: Path, samples: tuple[Path, ...], as_json: bool, write: Path | None, **typed: Any
 ) -> None:
     """Show how an expression matrix is read."""
+    from cegn_dash.io.csv_writer import write_csv
     from cegn_dash.io.files import Source
-    from cegn_dash.io.output import write_csv
-    from cegn_dash.pipeline.loading import read_matrix, read_sheet
+    from cegn_dash.pipeline.inputs import read_matrix, read_sheet
     from cegn_dash.prep.assemble import assemble
     from cegn_dash.prep.prepare import prepare
     from cegn_dash.prep.quality import outlier_notices, sample_quality

@@ -15,7 +15,7 @@ _VARIANTS: list[dict[str, Any]] = [
 def compile_kernels() -> None:
     """Compile every kernel now, so that no first run waits for it."""
     from cegn_dash import api
-    from cegn_dash.report.tables import all_tables
+    from cegn_dash.export.tables import all_tables
     from cegn_dash.simulation.example import example_tables
 
     sets, sheet = example_tables()

@@ -40,8 +40,8 @@ PATH = click.Path(path_type=Path)
 def run(config: Path | None, **typed: Any) -> None:
     """Find the modules that sets share, and write them with their eigengene networks."""
     from cegn_dash import api
-    from cegn_dash.report.config import input_files, input_paths, read_config
-    from cegn_dash.report.files import check_ready
+    from cegn_dash.export.config import input_files, input_paths, read_config
+    from cegn_dash.export.results_folder import check_ready
 
     with plain_errors():
         options = _combine(read_config(config) if config else {}, given(typed))

@@ -69,8 +69,8 @@ def worker(**typed: Any) -> None:
     """Do the dashboard's jobs on this machine, where CEGN_REDIS_URL is set."""
     from cegn_dash.server import create_app
     from cegn_dash.settings import Settings
-    from cegn_dash.workspace.cluster import celery_app
-    from cegn_dash.workspace.records import new_id
+    from cegn_dash.storage.schema import new_id
+    from cegn_dash.workspace.jobs.cluster import celery_app
 
     with plain_errors():
         settings = Settings.load(**given(typed), host="127.0.0.1", demo=False)
@@ -89,9 +89,9 @@ def worker(**typed: Any) -> None:
 def _warm_up(workspace: "Workspace") -> None:
     """Compile the kernels while the user finds the browser, so that the example opens at once."""
     from cegn_dash import api
+    from cegn_dash.model.gene_sets import References
     from cegn_dash.model.parameters import Parameters
-    from cegn_dash.model.references import References
-    from cegn_dash.pipeline.analysis import Material, analyse
+    from cegn_dash.pipeline.run import Material, analyse
     from cegn_dash.pipeline.runner import Runner
     from cegn_dash.prep.prepare import prepare
     from cegn_dash.workspace.workspace import EXAMPLE_OPTIONS

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @click.option("--absent", type=float, help="The share of modules that a set lacks.  [default: 0.2]")
 def simulate(out: Path, **typed: Any) -> None:
     """Write a simulated study, with the modules that were planted in it."""
-    from cegn_dash.io.output import write_csv
+    from cegn_dash.io.csv_writer import write_csv
     from cegn_dash.simulation import study
 
     options = given(typed)

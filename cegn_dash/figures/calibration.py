@@ -5,7 +5,7 @@ import pandas as pd
 
 from cegn_dash.figures.chart import Chart, axis, plain
 from cegn_dash.figures.theme import MUTED, category
-from cegn_dash.pipeline.result import Result
+from cegn_dash.results.result import Result
 
 SAMPLED_GENES = 400
 

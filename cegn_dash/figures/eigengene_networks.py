@@ -14,12 +14,12 @@ from cegn_dash.model.arrays import Floats
 from cegn_dash.model.study import CONSENSUS
 from cegn_dash.modules.colors import color_hex
 from cegn_dash.modules.tree import leaf_order
-from cegn_dash.stats.eigengene_networks import (
+from cegn_dash.stats.eigengene_networks import EigengeneNetworks
+from cegn_dash.stats.network_preservation import (
     eigengene_adjacency,
     preservation,
     scaled_connectivity,
 )
-from cegn_dash.stats.network_tables import EigengeneNetworks
 
 _LINE_HEIGHT = 9
 """The fewest pixels in which a module's name can be read."""

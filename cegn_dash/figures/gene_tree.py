@@ -11,7 +11,7 @@ from cegn_dash.model.arrays import Array
 from cegn_dash.modules.colors import color_names
 from cegn_dash.modules.labels import members
 from cegn_dash.modules.merging import eigengene_tree
-from cegn_dash.pipeline.result import Result
+from cegn_dash.results.result import Result
 
 
 def gene_tree(

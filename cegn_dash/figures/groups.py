@@ -6,7 +6,7 @@ import pandas as pd
 from cegn_dash.figures.chart import Chart
 from cegn_dash.figures.heatmap import cells, table_heatmap, written
 from cegn_dash.figures.theme import color_axis
-from cegn_dash.pipeline.result import Result
+from cegn_dash.results.result import Result
 
 
 def group_heatmap(result: Result, column: str) -> Chart:

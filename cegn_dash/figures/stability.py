@@ -10,7 +10,7 @@ from cegn_dash.figures.theme import ALERT, MUTED, OUTLINE, category
 from cegn_dash.model.errors import counted
 from cegn_dash.modules.colors import color_hex
 from cegn_dash.network.correlation import correlation
-from cegn_dash.pipeline.result import Result
+from cegn_dash.results.result import Result
 
 MEASURES = {
     "jaccard": ("h_index_jaccard", "Jaccard similarity"),

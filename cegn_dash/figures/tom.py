@@ -11,7 +11,7 @@ from cegn_dash.model.study import CONSENSUS
 from cegn_dash.modules.colors import color_names
 from cegn_dash.modules.tree import leaf_order
 from cegn_dash.network.triangle import as_square
-from cegn_dash.pipeline.result import Result
+from cegn_dash.results.result import Result
 
 MOST_GENES = 450
 """More would be finer than the screen. A wide view shows evenly spaced genes, with exact values."""

@@ -9,7 +9,7 @@ import pandas as pd
 from cegn_dash.figures.chart import Chart
 from cegn_dash.figures.heatmap import cells, table_heatmap, written
 from cegn_dash.figures.theme import color_axis
-from cegn_dash.pipeline.result import Result
+from cegn_dash.results.result import Result
 
 _MOST_CELLS_WITH_P = 9
 """So many cells in a row leave room for p beside r, as the paper prints it."""

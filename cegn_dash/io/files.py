@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 import pandas as pd
 import pyarrow as pa
 
-from cegn_dash.io.annotated import from_anndata, read_h5ad
 from cegn_dash.io.delimited import decode, read_delimited
+from cegn_dash.io.h5ad import from_anndata, read_h5ad
 from cegn_dash.io.per_sample import join_samples
 from cegn_dash.io.table import Table, from_frame
-from cegn_dash.io.workbook import WhichPart, read_workbook
+from cegn_dash.io.workbook_reader import WhichPart, read_workbook
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.limits import check_bytes, check_shape
 from cegn_dash.model.study import resolve

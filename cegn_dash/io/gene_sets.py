@@ -8,8 +8,8 @@ from typing import Any
 from cegn_dash.io.files import Source, open_table, read_text
 from cegn_dash.io.table import ID_WORDS, is_comment
 from cegn_dash.model.errors import InputError
+from cegn_dash.model.gene_sets import Collection
 from cegn_dash.model.ids import distinct, words
-from cegn_dash.model.references import Collection
 
 _ACCESSION = re.compile(r"[A-Za-z]+:\d+|R-[A-Z]{3}-\d+|WP\d+|[a-z]{3}\d{5}")
 _FRACTION = re.compile(r"-?\d*[.,]\d+([eE][+-]?\d+)?|\d[eE]-\d+")

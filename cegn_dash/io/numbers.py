@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from cegn_dash.model.arrays import Flags, Floats
 from cegn_dash.model.reading import Decimal
-from cegn_dash.network.parallel import in_order, spans
+from cegn_dash.parallel import in_order, spans
 
 MISSING = ("", *"na n/a nan null none #n/a <na> - -- . ? nd n.d.".split())
 

@@ -9,7 +9,7 @@ from cegn_dash.model.arrays import Floats, Ints
 from cegn_dash.modules.imputation import impute
 from cegn_dash.modules.labels import members
 from cegn_dash.network.correlation import Profiles
-from cegn_dash.network.parallel import in_order, kernel
+from cegn_dash.parallel import in_order, kernel
 
 
 class Eigengenes(NamedTuple):

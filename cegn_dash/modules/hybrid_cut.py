@@ -11,11 +11,11 @@ import numpy as np
 
 from cegn_dash.model.arrays import Floats, Ints
 from cegn_dash.model.parameters import Pam
-from cegn_dash.modules.assignment import Unit, assign
 from cegn_dash.modules.labels import by_size
+from cegn_dash.modules.pam_stage import Unit, assign
 from cegn_dash.modules.tree import children
-from cegn_dash.network.parallel import kernel
 from cegn_dash.network.triangle import row_offsets
+from cegn_dash.parallel import kernel
 
 CORE_SCATTER = (0.64, 0.73, 0.82, 0.91, 0.95)
 """The largest scatter of a core at each split depth, as a share of the range of heights."""

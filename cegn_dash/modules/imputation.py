@@ -3,7 +3,7 @@
 import numpy as np
 
 from cegn_dash.model.arrays import Floats, Ints
-from cegn_dash.network.parallel import kernel, spans
+from cegn_dash.parallel import kernel, spans
 
 NEIGHBOURS = 10
 

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 from cegn_dash.model.arrays import Floats, Ints
 from cegn_dash.modules.labels import by_size
 from cegn_dash.network.correlation import Profiles
-from cegn_dash.network.parallel import in_order
+from cegn_dash.parallel import in_order
 
 STARTS = 10
 MOST_CLUSTERS = 30

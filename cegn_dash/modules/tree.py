@@ -8,8 +8,8 @@ first, which is R's order too.
 import numpy as np
 
 from cegn_dash.model.arrays import Floats, Ints, Vector
-from cegn_dash.network.parallel import kernel
 from cegn_dash.network.triangle import copy_of, gene_count, row_offsets
+from cegn_dash.parallel import kernel
 
 
 def average_linkage(similarity: Vector) -> Floats:

@@ -16,7 +16,7 @@ from cegn_dash.model.arrays import Floats
 from cegn_dash.model.parameters import Correlation, NetworkType
 from cegn_dash.model.progress import Tick, ignore
 from cegn_dash.network.correlation import over_tiles
-from cegn_dash.network.parallel import kernel
+from cegn_dash.parallel import kernel
 
 NEGLIGIBLE = 2e-19
 """Smaller adjacencies become 0: their products would be denormal, and those are very slow."""

@@ -10,8 +10,8 @@ import numpy as np
 
 from cegn_dash.model.arrays import Array, Ints, Vector
 from cegn_dash.model.errors import InputError
-from cegn_dash.network.parallel import in_order, kernel
 from cegn_dash.network.triangle import pieces
+from cegn_dash.parallel import in_order, kernel
 
 PERCENTILE = 0.95
 

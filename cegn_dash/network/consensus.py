@@ -10,8 +10,8 @@ import numpy as np
 
 from cegn_dash.model.arrays import Floats, Stream, Vector
 from cegn_dash.model.progress import Tick, ignore
-from cegn_dash.network.parallel import in_order
 from cegn_dash.network.triangle import pieces
+from cegn_dash.parallel import in_order
 
 
 def consensus(

@@ -10,8 +10,8 @@ from numpy.typing import DTypeLike
 from cegn_dash.model.arrays import Floats
 from cegn_dash.model.parameters import Correlation
 from cegn_dash.model.progress import Tick
-from cegn_dash.network.parallel import in_order, kernel, spans
 from cegn_dash.network.robust import Ordered, rescore_gaps
+from cegn_dash.parallel import in_order, kernel, spans
 
 Outcome = TypeVar("Outcome")
 

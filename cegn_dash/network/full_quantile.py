@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from cegn_dash.model.arrays import Array, Floats, Ints, Stream, Vector
-from cegn_dash.network.parallel import in_order, kernel
 from cegn_dash.network.triangle import copy_of, pieces
+from cegn_dash.parallel import in_order, kernel
 
 _SHIFT = 7
 """Non-negative floats order as their bits do; all but so many of them index a table."""

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cegn_dash.model.arrays import Array, Flags, Floats, Ints
-from cegn_dash.network.parallel import kernel
+from cegn_dash.parallel import kernel
 
 MAX_OUTLIERS = 0.1
 

@@ -9,7 +9,7 @@ from cegn_dash.model.notices import Notice
 from cegn_dash.model.parameters import Correlation, NetworkType
 from cegn_dash.model.progress import Tick, ignore
 from cegn_dash.network.adjacency import NEGLIGIBLE, gene_sums, to_similarity
-from cegn_dash.network.parallel import kernel
+from cegn_dash.parallel import kernel
 
 GOOD_FIT = 0.80
 BINS = 10

@@ -9,8 +9,8 @@ import numpy as np
 
 from cegn_dash.model.arrays import Floats, Ints, Stream
 from cegn_dash.model.progress import Tick, ignore
-from cegn_dash.network.parallel import in_order, kernel, spans
 from cegn_dash.network.triangle import pair_count, row_offsets
+from cegn_dash.parallel import in_order, kernel, spans
 
 PANEL = 1024
 """Rows of A·A computed at a time: enough for BLAS to reach its peak."""

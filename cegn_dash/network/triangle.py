@@ -6,7 +6,7 @@ from math import isqrt
 import numpy as np
 
 from cegn_dash.model.arrays import Floats, Ints, Stream, Vector
-from cegn_dash.network.parallel import in_order, kernel, spans
+from cegn_dash.parallel import in_order, kernel, spans
 
 PIECE = 1 << 20
 """Pairs that one task handles when a whole triangle is swept."""

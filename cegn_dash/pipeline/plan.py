@@ -27,7 +27,7 @@ class Scan(NamedTuple):
     reason: Notice
 
 
-class Inputs:
+class StageInputs:
     """Each set's values as the stages take them. Keep one to reuse hashes and eigengenes."""
 
     def __init__(self, sets: Mapping[str, Floats | Given]) -> None:
@@ -35,23 +35,23 @@ class Inputs:
         self.genes = len(next(iter(self.sets.values())).value)
         self.finder = EigengeneFinder(given.value for given in self.sets.values())
         self.together = Given(self.finder, digest(list(self.sets.values())))
-        self._subsets: dict[tuple[str, ...], Inputs] = {}
+        self._subsets: dict[tuple[str, ...], StageInputs] = {}
 
     @classmethod
-    def of(cls, prepared: Prepared) -> "Inputs":
+    def of(cls, prepared: Prepared) -> "StageInputs":
         """Take the values of prepared sets."""
         return cls({name: frame.to_numpy() for name, frame in prepared.sets.items()})
 
-    def only(self, *names: str) -> "Inputs":
+    def only(self, *names: str) -> "StageInputs":
         """Return some of the sets."""
         if names == tuple(self.sets):
             return self
         if names not in self._subsets:
-            self._subsets[names] = Inputs({name: self.sets[name] for name in names})
+            self._subsets[names] = StageInputs({name: self.sets[name] for name in names})
         return self._subsets[names]
 
 
-def scan_powers(inputs: Inputs, parameters: Parameters, runner: Runner) -> Scan:
+def scan_powers(inputs: StageInputs, parameters: Parameters, runner: Runner) -> Scan:
     """Fit every power in every set."""
     kind = parameters.network.network_type
     tasks = {
@@ -100,7 +100,7 @@ def reference_among(names: list[str], parameters: Parameters) -> str:
 class Plan:
     """The tasks from the sets' values to their modules. Making it computes nothing."""
 
-    inputs: Inputs
+    inputs: StageInputs
     parameters: Parameters
     powers: dict[str, float]
     assigned: Mapping[str, Given] = field(default_factory=dict)

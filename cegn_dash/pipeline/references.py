@@ -8,10 +8,10 @@ import pandas as pd
 from cegn_dash.io.assignment import as_assignment
 from cegn_dash.io.files import Source
 from cegn_dash.io.gene_sets import read_collection
+from cegn_dash.model.gene_sets import Collection
 from cegn_dash.model.ids import distinct
 from cegn_dash.model.reading import SheetReading
-from cegn_dash.model.references import Collection
-from cegn_dash.pipeline.loading import read_sheet
+from cegn_dash.pipeline.inputs import read_sheet
 
 
 def read_collections(sources: Sequence[Source]) -> tuple[Collection, ...]:

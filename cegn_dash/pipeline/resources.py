@@ -9,8 +9,8 @@ from typing import NamedTuple
 import psutil
 
 from cegn_dash.model.errors import InputError
-from cegn_dash.network.parallel import THREADS
 from cegn_dash.network.tom import PANEL
+from cegn_dash.parallel import THREADS
 from cegn_dash.pipeline.runner import Runner, Task
 from cegn_dash.pipeline.store import Store
 

@@ -9,13 +9,8 @@ import pandas as pd
 from cegn_dash.model.arrays import Array, Floats, Ints
 from cegn_dash.modules.labels import members
 from cegn_dash.pipeline.plan import Plan
+from cegn_dash.resampling.base import Resampler, Tables, all_samples, bootstrap
 from cegn_dash.resampling.costs import replicate_seconds
-from cegn_dash.resampling.experiment import (
-    Experiment,
-    Tables,
-    all_samples,
-    bootstrap,
-)
 from cegn_dash.stats.stability import (
     RANDOM_SETS,
     Match,
@@ -28,7 +23,7 @@ from cegn_dash.stats.stability import (
 from cegn_dash.stats.topology import Topology, link_threshold, topology
 
 
-class Bootstrap(Experiment):
+class Bootstrap(Resampler):
     """SABRE, with random gene sets of each module's size as the baseline."""
 
     option, label = "bootstraps", "Bootstrapping the modules"
@@ -91,7 +86,7 @@ class Bootstrap(Experiment):
         return pd.DataFrame(np.mean(shapes, axis=0), columns=Topology._fields)
 
 
-class SetBootstrap(Experiment):
+class SetBootstrap(Resampler):
     """The same modules against bootstraps of one set at a time."""
 
     option, label = "set_bootstraps", "Bootstrapping each set alone"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cegn_dash.model.arrays import Floats
-from cegn_dash.network.parallel import THREADS
+from cegn_dash.parallel import THREADS
 from cegn_dash.pipeline.plan import Plan
 from cegn_dash.pipeline.resources import needs, stage_seconds
 

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from cegn_dash.io.output import write_csv
+from cegn_dash.io.csv_writer import write_csv
 from cegn_dash.model.arrays import Floats
 from cegn_dash.simulation.genes import genes_around
 

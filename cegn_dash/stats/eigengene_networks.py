@@ -1,51 +1,159 @@
-"""Eigengene networks and their preservation: equations 1 to 6 of Langfelder and Horvath (2007).
+"""The eigengene networks of an analysis, as tables."""
 
-R draws these with `plotEigengeneNetworks`. Every argument is a modules × modules matrix.
-"""
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from cegn_dash.model.arrays import Floats
-
-
-def eigengene_adjacency(correlation: Floats) -> Floats:
-    """Return (1 + r) / 2."""
-    return (1 + correlation) / 2
-
-
-def preservation(*sets: Floats) -> Floats:
-    """Return 1 − (max r − min r) / 2 over the sets' eigengene correlations: equations 4 and 15."""
-    spread: Floats = np.ptp(sets, axis=0)
-    return 1 - spread / 2
-
-
-def scaled_connectivity(network: Floats) -> Floats:
-    """Return C, each module's mean adjacency to the others, or NaN if there are no others.
-
-    The density D is the mean of C.
-    """
-    if len(network) < 2:
-        return np.full(len(network), np.nan)
-    others: Floats = network.sum(axis=1) - network.diagonal()
-    return others / (len(network) - 1)
+from cegn_dash.model.arrays import Floats, Ints
+from cegn_dash.model.study import CONSENSUS
+from cegn_dash.modules.static_cut import static_cut
+from cegn_dash.modules.tree import cluster_square, leaf_order
+from cegn_dash.network.correlation import pearson
+from cegn_dash.stats.network_preservation import (
+    eigengene_adjacency,
+    preservation,
+    scaled_connectivity,
+    shuffled_connectivity,
+)
+from cegn_dash.stats.p_values import difference_p, false_discovery_rate
 
 
-def shuffled_connectivity(first: Floats, second: Floats) -> Floats:
-    """Return the C that preservation has by chance, when one set's module identities are shuffled.
-
-    A shuffle sets each pair against a random pair of the other set, so the expectation is exact and
-    needs no draws. It is averaged over which set is shuffled.
-    """
-    if len(first) < 2:
-        return np.full(len(first), np.nan)
-    gap = (_mean_gap(first, second) + _mean_gap(second, first)) / 2
-    return scaled_connectivity(1 - gap / 2)
+def stacked(parts: list[dict[str, Any]], columns: str) -> pd.DataFrame:
+    """Join the columns of several parts into one table, which has these columns even if empty."""
+    tables = [table for table in map(pd.DataFrame, parts) if len(table)]
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=columns.split())
 
 
-def _mean_gap(values: Floats, other: Floats) -> Floats:
-    """Return the mean of |value − r′| over all pairs r′ of the other set, for each value."""
-    pool = np.sort(other[np.triu_indices(len(other), 1)])
-    sums = np.concatenate([[0], pool.cumsum()])
-    below = np.searchsorted(pool, values)
-    gaps: Floats = values * (2 * below - len(pool)) + sums[-1] - 2 * sums[below]
-    return gaps / len(pool)
+@dataclass(frozen=True, eq=False)
+class EigengeneNetworks:
+    """Every array here follows the order of `colors`."""
+
+    colors: list[str]
+    eigengenes: dict[str, Floats]
+    """Nodes × samples for each set. A trait may stand among the modules as one more node."""
+    meta_cut_height: float
+
+    @cached_property
+    def correlations(self) -> dict[str, Floats]:
+        """Each set's correlations between eigengenes."""
+        return {name: np.nan_to_num(pearson(e, e)) for name, e in self.eigengenes.items()}
+
+    @cached_property
+    def trees(self) -> dict[str, Floats]:
+        """Trees on (1 − r) / 2 for each set and for the consensus: equations 31 and 32."""
+        adjacencies = {name: eigengene_adjacency(r) for name, r in self.correlations.items()}
+        adjacencies[CONSENSUS] = np.min(list(adjacencies.values()), axis=0)
+        return {name: cluster_square(a) for name, a in adjacencies.items()}
+
+    @cached_property
+    def order(self) -> Ints:
+        """Positions in `colors`, such that modules which are close in every set are neighbours."""
+        return leaf_order(self.trees[CONSENSUS])[: len(self.colors)]
+
+    @cached_property
+    def meta_modules(self) -> dict[str, Ints]:
+        """Each module's meta-module in each tree, or 0 if it stands alone."""
+        height, count = self.meta_cut_height, len(self.colors)
+        return {name: static_cut(tree, height, 2)[:count] for name, tree in self.trees.items()}
+
+    @cached_property
+    def connectivity(self) -> dict[str, Floats]:
+        """C of each module in each set's own network: equation 2."""
+        return {
+            s: scaled_connectivity(eigengene_adjacency(r)) for s, r in self.correlations.items()
+        }
+
+    @cached_property
+    def densities(self) -> dict[str, dict[str, float]]:
+        """Each set's density (equation 3), and its mean absolute correlation."""
+        return {
+            name: {
+                "eigengene_density": float(self.connectivity[name].mean()),
+                "absolute_density": float(scaled_connectivity(abs(r)).mean()),
+            }
+            for name, r in self.correlations.items()
+            if len(self.colors) > 1
+        }
+
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        """A row a set and pair of modules: set, color, other, r, adjacency."""
+        pairs = np.triu_indices(len(self.colors), 1)
+        parts = [
+            {
+                "set": name,
+                **self.pair_names,
+                "r": r[pairs],
+                "adjacency": eigengene_adjacency(r[pairs]),
+            }
+            for name, r in self.correlations.items()
+        ]
+        return stacked(parts, "set color other r adjacency")
+
+    @cached_property
+    def preservation(self) -> pd.DataFrame:
+        """C for each pair of sets: set, other_set, color, connectivity, baseline."""
+        parts = [
+            {
+                "set": first,
+                "other_set": second,
+                "color": self.colors,
+                "connectivity": scaled_connectivity(preservation(r, s)),
+                "baseline": shuffled_connectivity(r, s),
+            }
+            for (first, r), (second, s) in combinations(self.correlations.items(), 2)
+            if len(self.colors) > 1
+        ]
+        return stacked(parts, "set other_set color connectivity baseline")
+
+    @cached_property
+    def density(self) -> pd.DataFrame:
+        """D for each pair of sets: set, other_set, density, baseline."""
+        pairs = self.preservation.groupby(["set", "other_set"], sort=False)
+        means = pairs[["connectivity", "baseline"]].mean()
+        return means.rename(columns={"connectivity": "density"}).reset_index()
+
+    @cached_property
+    def overall(self) -> Floats:
+        """The preservation network across all sets: equation 15."""
+        return preservation(*self.correlations.values())
+
+    @property
+    def overall_density(self) -> float | None:
+        """D across all sets, if there are two sets and two modules to compare."""
+        return float(scaled_connectivity(self.overall).mean()) if len(self.density) else None
+
+    @cached_property
+    def differences(self) -> pd.DataFrame:
+        """Pairs of modules by how surely their correlation differs between two sets.
+
+        The test is Fisher's, for independent samples. All rows are one family for the FDR.
+        """
+        pairs = np.triu_indices(len(self.colors), 1)
+        parts = []
+        for (first, r), (second, s) in combinations(self.correlations.items(), 2):
+            seen = [(~np.isnan(self.eigengenes[name])).astype(float) for name in (first, second)]
+            sizes = [(own @ own.T)[pairs] for own in seen]
+            z, p = difference_p(r[pairs], sizes[0], s[pairs], sizes[1])
+            found = {
+                "r": r[pairs],
+                "other_r": s[pairs],
+                "difference": (r - s)[pairs],
+                "z": z,
+                "p": p,
+            }
+            parts.append({"set": first, "other_set": second, **self.pair_names, **found})
+        table = stacked(parts, "set other_set color other r other_r difference z p")
+        table["fdr"] = false_discovery_rate(table["p"].to_numpy(float))
+        return table.sort_values("p", kind="stable", ignore_index=True)
+
+    @cached_property
+    def pair_names(self) -> dict[str, Any]:
+        """The columns color and other, for the pairs above the diagonal."""
+        i, j = np.triu_indices(len(self.colors), 1)
+        names = np.array(self.colors, object)
+        return {"color": names[i], "other": names[j]}

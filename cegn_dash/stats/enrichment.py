@@ -9,10 +9,10 @@ import pandas as pd
 
 from cegn_dash.model.arrays import Array, Floats, Ints
 from cegn_dash.model.errors import counted, listing
+from cegn_dash.model.gene_sets import Collection
 from cegn_dash.model.notices import Notice
-from cegn_dash.model.references import Collection
-from cegn_dash.stats.overlap import hypergeometric_tails
-from cegn_dash.stats.significance import false_discovery_rate
+from cegn_dash.stats.p_values import false_discovery_rate
+from cegn_dash.stats.shared_genes import hypergeometric_tails
 
 FEWEST_GENES = 3
 """A term with fewer of the analysed genes is not tested, unless it is the only one."""

@@ -18,8 +18,8 @@ from cegn_dash.modules.labels import members
 from cegn_dash.network.adjacency import connectivity
 from cegn_dash.network.consensus import across_sets
 from cegn_dash.network.correlation import correlation
-from cegn_dash.stats.network_tables import stacked
-from cegn_dash.stats.significance import correlation_p, fisher
+from cegn_dash.stats.eigengene_networks import stacked
+from cegn_dash.stats.p_values import correlation_p, fisher
 
 
 def consensus_kme(sets: list[Floats], quantile: float) -> Floats:

@@ -12,7 +12,7 @@ from cegn_dash.model.parameters import Network
 from cegn_dash.modules.eigengenes import eigengene
 from cegn_dash.network.adjacency import to_adjacency
 from cegn_dash.network.correlation import Profiles, correlate, correlation
-from cegn_dash.network.parallel import kernel
+from cegn_dash.parallel import kernel
 
 DENSITY = ("propVarExplained", "meanSignAwareKME", "meanSignAwareCorDat", "meanAdj")
 CONNECTIVITY = ("cor.kIM", "cor.kME", "cor.cor")

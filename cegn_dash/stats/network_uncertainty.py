@@ -11,7 +11,7 @@ from scipy.special import ndtr, stdtrit
 
 from cegn_dash.model.arrays import Floats, Ints
 from cegn_dash.model.progress import Tick, ignore
-from cegn_dash.stats.eigengene_networks import preservation, scaled_connectivity
+from cegn_dash.stats.network_preservation import preservation, scaled_connectivity
 
 Pairs = tuple[Ints, Ints]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cegn_dash.model.arrays import Flags, Floats, Ints
-from cegn_dash.network.parallel import kernel
+from cegn_dash.parallel import kernel
 
 RANDOM_SETS = 100
 FEWEST_REPLICATES = 20

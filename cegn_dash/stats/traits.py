@@ -7,7 +7,7 @@ import numpy as np
 
 from cegn_dash.model.arrays import Floats, Ints
 from cegn_dash.network.correlation import pearson
-from cegn_dash.stats.significance import correlation_p, false_discovery_rate
+from cegn_dash.stats.p_values import correlation_p, false_discovery_rate
 
 
 class Associations(NamedTuple):

@@ -7,9 +7,9 @@ import multiprocess
 from dash import CeleryManager, DiskcacheManager
 
 from cegn_dash.model.errors import InputError
-from cegn_dash.web.access import open_project
+from cegn_dash.web.guard import open_project
 from cegn_dash.workspace import jobs
-from cegn_dash.workspace.cluster import celery_app
+from cegn_dash.workspace.jobs.cluster import celery_app
 from cegn_dash.workspace.workspace import Workspace
 
 

@@ -9,19 +9,19 @@ from tempfile import TemporaryDirectory, TemporaryFile
 import pandas as pd
 from flask import Blueprint, Response, abort, request, send_file
 
-from cegn_dash.io.output import write_csv
+from cegn_dash.export.config import config_text
+from cegn_dash.export.formats import EXPORTS, write_graph
+from cegn_dash.export.overwriting import CONFIG
+from cegn_dash.export.report import html_report
+from cegn_dash.export.results_folder import write_files
+from cegn_dash.export.tables import TABLES
+from cegn_dash.io.csv_writer import write_csv
 from cegn_dash.model.options import EXPORT_NAMES, Export
-from cegn_dash.report.config import config_text
-from cegn_dash.report.exports import EXPORTS, write_graph
-from cegn_dash.report.files import write_files
-from cegn_dash.report.folder import CONFIG
-from cegn_dash.report.html import html_report
-from cegn_dash.report.tables import TABLES
-from cegn_dash.web import screens
-from cegn_dash.web.access import audit, open_project
-from cegn_dash.web.page import Page
-from cegn_dash.web.views.export import graph_choice
-from cegn_dash.workspace.archive import export_project
+from cegn_dash.web import navigation
+from cegn_dash.web.context import ScreenContext
+from cegn_dash.web.guard import audit, open_project
+from cegn_dash.web.screens.export import graph_choice
+from cegn_dash.workspace.projects.transfer import export_project
 
 downloads = Blueprint("downloads", __name__)
 
@@ -29,29 +29,29 @@ _FOR_MEMBERS = ("archive", "r", "h5ad", "figures", "networks")
 """These hold the uploaded data, or are heavy work."""
 
 
-def _shared(kind: Export) -> Callable[[Page, Path], object]:
-    return lambda page, path: EXPORTS[kind](page.result, path)
+def _shared(kind: Export) -> Callable[[ScreenContext, Path], object]:
+    return lambda context, path: EXPORTS[kind](context.result, path)
 
 
-def _report(page: Page, path: Path) -> None:
-    notes = {color: (note.name, note.text) for color, note in page.notes.items()}
-    path.write_text(html_report(page.result, page.record.name, notes), "utf-8")
+def _report(context: ScreenContext, path: Path) -> None:
+    notes = {color: (note.name, note.text) for color, note in context.notes.items()}
+    path.write_text(html_report(context.result, context.record.name, notes), "utf-8")
 
 
-def _module_network(page: Page, folder: Path) -> None:
-    if not page.result.colors:
+def _module_network(context: ScreenContext, folder: Path) -> None:
+    if not context.result.colors:
         abort(404)
-    color, graph = graph_choice(page)
+    color, graph = graph_choice(context)
     write_graph(graph, folder, color)
 
 
-_MAKERS: dict[str, tuple[str, Callable[[Page, Path], object]]] = {
+_MAKERS: dict[str, tuple[str, Callable[[ScreenContext, Path], object]]] = {
     **{kind: (name, _shared(kind)) for kind, name in EXPORT_NAMES.items()},
     "report": (EXPORT_NAMES["report"], _report),
-    "tables": ("tables", lambda page, path: write_files(page.result, path)),
-    "config": (CONFIG, lambda page, path: path.write_text(config_text(page.result), "utf-8")),
+    "tables": ("tables", lambda context, path: write_files(context.result, path)),
+    "config": (CONFIG, lambda context, path: path.write_text(config_text(context.result), "utf-8")),
     "module-network": ("module-network", _module_network),
-    "archive": ("project.cegn.zip", lambda page, path: export_project(page.project, path)),
+    "archive": ("project.cegn.zip", lambda context, path: export_project(context.project, path)),
 }
 """The name of each export's file or folder, and what writes it."""
 
@@ -59,11 +59,11 @@ _MAKERS: dict[str, tuple[str, Callable[[Page, Path], object]]] = {
 @downloads.get("/download/<project_id>/<name>.csv")
 def table(project_id: str, name: str) -> Response:
     """Send one of a result's tables."""
-    page = _page(project_id, "")
+    context = _context(project_id, "")
     if name == "left-out":
-        return _csv(page.desk.prepared().dropped_table(), name)
-    result = page.result
-    if trait := page.text("gene_trait"):
+        return _csv(context.desk.prepared().dropped_table(), name)
+    result = context.result
+    if trait := context.text("gene_trait"):
         result = replace(result, parameters=result.parameters.changed(gene_trait=trait))
     return _csv(TABLES[name](result) if name in TABLES else None, name)
 
@@ -71,28 +71,28 @@ def table(project_id: str, name: str) -> Response:
 @downloads.get("/download/<project_id>/chart/<screen>/<name>.csv")
 def chart_data(project_id: str, screen: str, name: str) -> Response:
     """Send the numbers of a chart, by drawing its screen again."""
-    page = _page(project_id, screen)
-    screens.render(page)
-    return _csv(page.charts[name].data() if name in page.charts else None, name)
+    context = _context(project_id, screen)
+    navigation.render(context)
+    return _csv(context.charts[name].data() if name in context.charts else None, name)
 
 
 @downloads.get("/download/<project_id>/export/<kind>")
 def export(project_id: str, kind: str) -> Response:
     """Send an export; a folder goes as a zip."""
-    page = _page(project_id, "export")
+    context = _context(project_id, "export")
     if kind in _FOR_MEMBERS:
-        page.project.check_access("edit")
+        context.project.check_access("edit")
     name, write = _MAKERS.get(kind) or abort(404)
-    audit(f"exported {kind}", page.project)
+    audit(f"exported {kind}", context.project)
     with TemporaryDirectory() as scratch:
         path = Path(scratch, name)
-        write(page, path)
+        write(context, path)
         return _send(Path(shutil.make_archive(str(path), "zip", path)) if path.is_dir() else path)
 
 
-def _page(project_id: str, screen: str) -> Page:
+def _context(project_id: str, screen: str) -> ScreenContext:
     project = open_project(project_id)
-    return Page(project, project.read(), screen, request.args.to_dict(flat=False))
+    return ScreenContext(project, project.read(), screen, request.args.to_dict(flat=False))
 
 
 def _csv(content: pd.DataFrame | None, name: str) -> Response:

@@ -6,11 +6,11 @@ import dash
 from flask import Flask
 
 from cegn_dash.web.background import background_manager
+from cegn_dash.web.components.shell import layout
 from cegn_dash.web.downloads import downloads
 from cegn_dash.web.login import add_sessions, login
 from cegn_dash.web.protection import protect
 from cegn_dash.web.routes import health, routes
-from cegn_dash.web.views.shell import layout
 from cegn_dash.workspace.workspace import Workspace
 
 

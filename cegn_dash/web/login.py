@@ -10,10 +10,10 @@ from flask.sessions import SecureCookieSessionInterface
 from flask_login import LoginManager, UserMixin, login_user, logout_user
 from werkzeug import Response
 
-from cegn_dash.web.access import audit, url, workspace
-from cegn_dash.workspace.accounts import user_name
-from cegn_dash.workspace.project import NoSuchProject
-from cegn_dash.workspace.records import Sharing
+from cegn_dash.storage.schema import Sharing
+from cegn_dash.web.guard import audit, url, workspace
+from cegn_dash.workspace.access.accounts import user_name
+from cegn_dash.workspace.projects.project import NoSuchProject
 from cegn_dash.workspace.workspace import Workspace
 
 ATTEMPTS = {"name and address": 5, "address": 30, "name": 50}

@@ -6,13 +6,13 @@ from tempfile import TemporaryFile
 from flask import Blueprint, Response, request
 
 from cegn_dash.model.errors import InputError
-from cegn_dash.web.access import audit, member, open_project, workspace
-from cegn_dash.web.views.parts import in_words
-from cegn_dash.workspace.archive import import_project
-from cegn_dash.workspace.changes import refresh
-from cegn_dash.workspace.disk import disk_failure
-from cegn_dash.workspace.project import NoSuchProject, NotAllowed
-from cegn_dash.workspace.uploads import add_file
+from cegn_dash.storage.disk import disk_failure
+from cegn_dash.web.components.parts import in_words
+from cegn_dash.web.guard import audit, member, open_project, workspace
+from cegn_dash.workspace.projects.edits import refresh
+from cegn_dash.workspace.projects.project import NoSuchProject, NotAllowed
+from cegn_dash.workspace.projects.transfer import import_project
+from cegn_dash.workspace.projects.uploads import add_file
 
 routes = Blueprint("cegn", __name__)
 

@@ -5,26 +5,26 @@ from typing import Any
 
 import pandas as pd
 
+from cegn_dash.cache import memoize
 from cegn_dash.io.assignment import as_assignment
 from cegn_dash.io.files import Source, open_table
 from cegn_dash.io.matrix import as_matrix
 from cegn_dash.io.sheet import as_sheet
 from cegn_dash.io.table import Table
 from cegn_dash.model.errors import InputError, listing
+from cegn_dash.model.gene_sets import References
 from cegn_dash.model.progress import Progress, ignore
 from cegn_dash.model.reading import MatrixReading, SheetReading
-from cegn_dash.model.references import References
 from cegn_dash.model.study import Matrix, Prepared, Sheet, Study
-from cegn_dash.pipeline.analysis import Material, analyse
 from cegn_dash.pipeline.plan import Scan, scan_powers
-from cegn_dash.pipeline.result import Result
+from cegn_dash.pipeline.run import Material, analyse
 from cegn_dash.pipeline.runner import NotStored, Runner, digest
 from cegn_dash.prep.assemble import assemble
 from cegn_dash.prep.prepare import prepare
 from cegn_dash.prep.quality import Quality
-from cegn_dash.workspace.memory import remembered
-from cegn_dash.workspace.project import Project, prepared_bytes
-from cegn_dash.workspace.records import Setup, Upload
+from cegn_dash.results.result import Result
+from cegn_dash.storage.schema import Setup, Upload
+from cegn_dash.workspace.projects.project import Project, prepared_bytes
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Desk:
         matrix = file.role == "matrix"
         part = file.reading.get("worksheet" if matrix else "samples_worksheet")
         source = Source(file.name, self.project.file(file.sha256))
-        return remembered(
+        return memoize(
             ("table", source, part, matrix),
             lambda: open_table(source, part, sheet=not matrix),
             lambda table: sum(column.nbytes for column in table.columns),
@@ -49,14 +49,12 @@ class Desk:
         """Return a file as a table of text."""
         column = SheetReading.pick(file.reading).samples_id_column
         key = ("sheet", self.project.folder, _identity(file))
-        return remembered(
-            key, lambda: as_sheet(self.table(file), column), lambda s: 60 * s.cells.size
-        )
+        return memoize(key, lambda: as_sheet(self.table(file), column), lambda s: 60 * s.cells.size)
 
     def matrix(self, file: Upload) -> Matrix:
         """Return a file as an expression matrix."""
         sheets = self.setup.with_role("sheet")
-        return remembered(
+        return memoize(
             ("matrix", self.project.folder, *map(_identity, [file, *sheets])),
             lambda: as_matrix(
                 self.table(file), MatrixReading.pick(file.reading), [*map(self.sheet, sheets)]
@@ -66,7 +64,7 @@ class Desk:
 
     def study(self) -> Study:
         """Return all files, matched by id."""
-        return remembered(
+        return memoize(
             ("study", self.project.folder, self.setup.study_key),
             self._assemble,
             lambda study: sum(8 * matrix.size for matrix in study.matrices.values()),
@@ -106,7 +104,7 @@ class Desk:
     def assignment(self, file: Upload) -> "pd.Series[str]":
         """Return a file as the modules of the network's genes."""
         key = ("assignment", self.project.folder, self.setup.prepared_key, _identity(file))
-        return remembered(key, lambda: as_assignment(self.sheet(file), self.prepared().genes))
+        return memoize(key, lambda: as_assignment(self.sheet(file), self.prepared().genes))
 
     def _assemble(self) -> Study:
         files, maps = self.setup.with_role("matrix"), self.setup.with_role("gene_map")
@@ -127,7 +125,7 @@ class Desk:
     def material(self) -> Material:
         """Return the prepared values with what has been derived from them."""
         options = self.setup.parameters
-        return remembered(
+        return memoize(
             ("prepared", self.project.folder, self.setup.prepared_key),
             lambda: Material.of(prepare(self.study(), options.preparation, options.traits)),
             lambda made: 2 * prepared_bytes(made.prepared),

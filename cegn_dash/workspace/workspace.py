@@ -16,18 +16,18 @@ from cegn_dash.model.errors import InputError
 from cegn_dash.model.parameters import Resampling
 from cegn_dash.pipeline.runner import Runner
 from cegn_dash.pipeline.store import Store
-from cegn_dash.resampling.evidence import Evidence
+from cegn_dash.resampling.run import ResamplingRun
 from cegn_dash.settings import Settings, is_loopback
 from cegn_dash.simulation.example import example_files
-from cegn_dash.workspace.accounts import Accounts, user_name
+from cegn_dash.storage.disk import remove, remove_old_drafts, size_of, staged, write_text
+from cegn_dash.storage.results import save_evidence
+from cegn_dash.storage.schema import Record, Setup, Sharing, new_id
+from cegn_dash.workspace.access.accounts import Accounts, user_name
+from cegn_dash.workspace.access.sharing import set_published
 from cegn_dash.workspace.desk import Desk
-from cegn_dash.workspace.disk import remove, remove_old_drafts, size_of, staged, write_text
-from cegn_dash.workspace.project import PARTS, NoSuchProject, Project
-from cegn_dash.workspace.queue import Queue
-from cegn_dash.workspace.records import Record, Setup, Sharing, new_id
-from cegn_dash.workspace.saved import save_evidence
-from cegn_dash.workspace.sharing import set_published
-from cegn_dash.workspace.uploads import add_file
+from cegn_dash.workspace.jobs.queue import Queue
+from cegn_dash.workspace.projects.project import PARTS, NoSuchProject, Project
+from cegn_dash.workspace.projects.uploads import add_file
 
 EXAMPLE_NAME = "Example study (simulated)"
 EXAMPLE_OPTIONS = {"set_modules": True}
@@ -201,7 +201,9 @@ class Workspace:
             analysis = project.read().current
             if analysis and not project.evidence(analysis).exists():
                 result = project.result(analysis)
-                evidence = Evidence(result, Resampling.pick(_DEMO_EVIDENCE), Runner(self.store))
+                evidence = ResamplingRun(
+                    result, Resampling.pick(_DEMO_EVIDENCE), Runner(self.store)
+                )
                 save_evidence(evidence.gather(), project.evidence(analysis))
             set_published(project, wanted=True)
 

@@ -8,9 +8,10 @@ from playwright.sync_api import sync_playwright
 from cegn_dash import api
 from cegn_dash.settings import Settings
 from cegn_dash.simulation.example import example_files
-from cegn_dash.workspace import changes, jobs
-from cegn_dash.workspace.records import Record
-from cegn_dash.workspace.uploads import add_file
+from cegn_dash.storage.schema import Record
+from cegn_dash.workspace import jobs
+from cegn_dash.workspace.projects import edits
+from cegn_dash.workspace.projects.uploads import add_file
 from cegn_dash.workspace.workspace import Workspace
 from tests.browser.driver import Server, User, find_chromium
 
@@ -76,7 +77,7 @@ def analysed(workspace):
         project = workspace.create(Record(name="A study"))
         for name, content in files.items():
             add_file(project, name, io.BytesIO(content), len(content))
-        changes.set_options(project, options)
+        edits.set_options(project, options)
         jobs.work(project, jobs.submit(project, "run").id, workspace.queue)
         return project
 

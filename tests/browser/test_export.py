@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 import networkx as nx
 import pytest
 
-from cegn_dash.report.charts import all_charts
-from cegn_dash.report.html import html_report
-from cegn_dash.report.images import write_figures
-from tests.report.studies import MARKUP, awkward_result
+from cegn_dash.export.charts import all_charts
+from cegn_dash.export.images import write_figures
+from cegn_dash.export.report import html_report
+from tests.export.studies import MARKUP, awkward_result
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from cegn_dash.workspace import changes
+from cegn_dash.workspace.projects import edits
 
 _POWERS = itertools.count(7.25)
 CALLBACKS = "**/_dash-update-component*"
@@ -16,7 +16,7 @@ CALLBACKS = "**/_dash-update-component*"
 def power(example):
     """Give the example a power whose network is in no store yet."""
     chosen = next(_POWERS)
-    changes.set_options(example, {"power": chosen})
+    edits.set_options(example, {"power": chosen})
     return str(chosen)
 
 

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from playwright.sync_api import expect
 
-from cegn_dash.web.screens import SCREENS
+from cegn_dash.web.navigation import SCREENS
 
 # The theme is set on the page's root, where the switch sets it, so one walk serves both.
 _VIOLATIONS = """async (theme) => {

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cegn_dash.simulation.genes import genes_around
-from cegn_dash.workspace import changes
+from cegn_dash.workspace.projects import edits
 
 PLANTED = pd.Series(np.repeat([0, 1, 2, 3], [60, 70, 50, 40])).rename("G{}".format)
 BLUE = PLANTED.index[PLANTED == 2]
@@ -67,7 +67,7 @@ def test_a_list_an_assignment_and_the_servers_collection_apply_at_once(
 
 
 def test_a_pairing_that_fails_says_why_and_can_be_changed_where_it_stands(visit, visits):
-    changes.set_options(visits, {"pair_by": "donor"})
+    edits.set_options(visits, {"pair_by": "donor"})
     user = visit(visits, "traits?panel=groups")
     user.sees("names 'donor', which is not a column")
     user.sees("The t-test is unpaired")

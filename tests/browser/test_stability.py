@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from cegn_dash import api
-from cegn_dash.workspace import changes, jobs
+from cegn_dash.workspace import jobs
+from cegn_dash.workspace.projects import edits
 
 OPTIONS = {"power": 12, "min_module_size": 15}
 
@@ -20,7 +21,7 @@ def project(analysed, sets):
 
 
 def resample(workspace, project, **counts):
-    changes.set_options(project, counts)
+    edits.set_options(project, counts)
     jobs.work(project, jobs.submit(project, "resample").id, workspace.queue)
 
 

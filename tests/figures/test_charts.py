@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from cegn_dash.figures.chart import plain
+from cegn_dash.figures.circle_graphs import LEAST_CORRELATION, eigengene_graph
 from cegn_dash.figures.eigengene_networks import network_grid
-from cegn_dash.figures.graph import LEAST_CORRELATION, eigengene_graph
 from cegn_dash.modules.colors import color_name
-from cegn_dash.stats.network_tables import EigengeneNetworks
+from cegn_dash.stats.eigengene_networks import EigengeneNetworks
 
 
 def networks(modules, sets):

@@ -5,7 +5,7 @@ import xlsxwriter
 
 from cegn_dash.io.files import Source
 from cegn_dash.model.reading import MatrixReading, SheetReading
-from cegn_dash.pipeline.loading import read_matrix, read_sheet
+from cegn_dash.pipeline.inputs import read_matrix, read_sheet
 
 
 @pytest.fixture

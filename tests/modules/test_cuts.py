@@ -6,8 +6,8 @@ from numpy.testing import assert_array_equal
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from cegn_dash.modules.assignment import Unit, assign
 from cegn_dash.modules.hybrid_cut import automatic_height, hybrid_cut
+from cegn_dash.modules.pam_stage import Unit, assign
 from cegn_dash.modules.static_cut import static_cut
 
 

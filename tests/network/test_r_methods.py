@@ -17,10 +17,10 @@ from cegn_dash.network.adjacency import adjacency
 from cegn_dash.network.correlation import correlation
 from cegn_dash.network.generalised import compressed_consensus
 from cegn_dash.network.r_sample import sampled_positions
-from cegn_dash.pipeline.plan import Inputs, Plan
+from cegn_dash.pipeline.plan import Plan, StageInputs
 from cegn_dash.pipeline.runner import Runner
 from cegn_dash.pipeline.store import Store
-from cegn_dash.stats.overlap import overlap_table
+from cegn_dash.stats.shared_genes import shared_genes
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "methods"
 
@@ -38,7 +38,7 @@ def pairs(square):
 
 
 def similarity(folder, names, **options):
-    inputs = Inputs({name: values(name) for name in names})
+    inputs = StageInputs({name: values(name) for name in names})
     plan = Plan(inputs, Parameters.of(options), dict.fromkeys(names, 8.0))
     with Store(folder).leased() as store:
         return Runner(store).get(plan.similarity).load()
@@ -106,7 +106,7 @@ def test_the_sampled_pairs_are_those_that_r_draws(genes):
 def test_the_overlap_table_is_rs():
     colors = from_r("colors").set_index("gene")
     expected = from_r("overlapTable").set_index(["first", "second"])
-    found = overlap_table(colors["one"], colors["other"]).set_index(["first", "second"])
+    found = shared_genes(colors["one"], colors["other"]).set_index(["first", "second"])
     assert found["overlap"].to_dict() == expected["overlap"].to_dict()
     tested = found["p"].dropna()
     assert len(tested) >= 4

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import squareform
 
-from cegn_dash.network import parallel
+from cegn_dash import parallel
 from cegn_dash.network.tom import topological_overlap
 
 

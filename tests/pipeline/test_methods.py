@@ -9,8 +9,8 @@ from scipy import stats
 
 import cegn_dash
 from cegn_dash.cli import main
+from cegn_dash.export.tables import all_tables
 from cegn_dash.model.errors import InputError
-from cegn_dash.report.tables import all_tables
 from cegn_dash.simulation.genes import genes_around
 
 PLANTED = pd.Series(np.repeat([0, 1, 2, 3, 4], [120, 80, 60, 50, 40])).rename("G{}".format)

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.null_calibration import unrelated_sets
 from cegn_dash import api
-from cegn_dash.resampling.permutation import GenePermutation
+from cegn_dash.resampling.gene_permutation import GenePermutation
 from cegn_dash.stats.module_preservation import STATISTICS, summary
 
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from cegn_dash import api
-from cegn_dash.report.module_table import module_table
+from cegn_dash.export.module_table import module_table
 
 
 @pytest.fixture(scope="module")

@@ -11,9 +11,9 @@ from cegn_dash.model.errors import Cancelled, InputError
 from cegn_dash.model.parameters import Resampling
 from cegn_dash.pipeline.runner import Runner
 from cegn_dash.pipeline.store import Scratch, Store
-from cegn_dash.resampling import evidence as module
+from cegn_dash.resampling import run as module
 from cegn_dash.resampling.bootstrap import Bootstrap
-from cegn_dash.resampling.evidence import Evidence, side_by_side, with_earlier
+from cegn_dash.resampling.run import ResamplingRun, side_by_side, with_earlier
 
 ALL = {
     "bootstraps": 4,
@@ -50,7 +50,7 @@ def computed(monkeypatch):
 
 
 def evidence(result, store=None, progress=lambda *_: None, **counts):
-    return Evidence(result, Resampling(**counts), Runner(store or Scratch(), progress))
+    return ResamplingRun(result, Resampling(**counts), Runner(store or Scratch(), progress))
 
 
 def assert_same(first, second):
@@ -149,28 +149,28 @@ def test_no_more_replicates_run_at_once_than_cores_and_budget_allow(
 ):
     monkeypatch.setattr(module, "THREADS", 4)
     planned = evidence(result, bootstraps=1)
-    [experiment], together = planned.experiments, threading.Barrier(workers, timeout=60)
-    budget = int(fitting * experiment.memory)
+    [resampler], together = planned.resamplers, threading.Barrier(workers, timeout=60)
+    budget = int(fitting * resampler.memory)
 
     def work(_):
         together.wait()
         return threading.get_ident()
 
-    assert len(set(side_by_side(experiment, work, range(12), budget))) == workers
-    assert planned.memory(budget) == workers * experiment.memory
+    assert len(set(side_by_side(resampler, work, range(12), budget))) == workers
+    assert planned.memory(budget) == workers * resampler.memory
 
 
 @pytest.mark.parametrize("option", ["bootstraps", "permutations", "preservation_permutations"])
 def test_a_replicate_stays_within_the_memory_that_it_declares(run, option):
     study = api.simulate(genes=1200, blocks=2)
-    [experiment] = evidence(run(study.sets), **{option: 1}).experiments
-    experiment.set_up()
-    experiment.replicate(0)  # Loads the compiled kernels.
+    [resampler] = evidence(run(study.sets), **{option: 1}).resamplers
+    resampler.set_up()
+    resampler.replicate(0)  # Loads the compiled kernels.
     tracemalloc.start()
-    list(side_by_side(experiment, experiment.replicate, [1], 1 << 40))
+    list(side_by_side(resampler, resampler.replicate, [1], 1 << 40))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak <= experiment.memory
+    assert peak <= resampler.memory
 
 
 def test_a_replicate_that_cannot_fit_is_refused(result, monkeypatch):

@@ -7,8 +7,8 @@ from scipy import stats
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from cegn_dash.stats.eigengene_networks import shuffled_connectivity
-from cegn_dash.stats.network_tables import EigengeneNetworks
+from cegn_dash.stats.eigengene_networks import EigengeneNetworks
+from cegn_dash.stats.network_preservation import shuffled_connectivity
 
 COLORS = ["turquoise", "blue", "brown", "yellow", "green"]
 SAMPLES = {"z": 12, "a": 20, "m": 31}

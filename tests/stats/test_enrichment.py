@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from cegn_dash.figures.enrichment import dot_plot
-from cegn_dash.model.references import Collection
+from cegn_dash.model.gene_sets import Collection
 from cegn_dash.stats.enrichment import Matched, enrichment
 
 GENES = np.array([f"G{k}" for k in range(120)], object)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from cegn_dash.stats.groups import t_test
+from cegn_dash.stats.t_tests import t_test
 
 HIGH = np.arange(20) >= 9
 

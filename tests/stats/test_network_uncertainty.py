@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.null_calibration import Design, network_rates, null_eigengenes
+from benchmarks.null_calibration import SampleDesign, network_rates, null_eigengenes
 from cegn_dash.stats.network_uncertainty import difference_intervals, permutation_p
 
 UNPAIRED = (np.empty(0, int), np.empty(0, int))
@@ -20,7 +20,11 @@ def correlated(r, samples, seed):
 
 @pytest.mark.parametrize(
     "design",
-    [Design("unpaired", (20, 40)), Design("paired", (30, 30), 30), Design("partly", (30, 40), 20)],
+    [
+        SampleDesign("unpaired", (20, 40)),
+        SampleDesign("paired", (30, 30), 30),
+        SampleDesign("partly", (30, 40), 20),
+    ],
     ids=lambda design: design.name,
 )
 def test_true_nulls_are_rejected_and_covered_at_the_nominal_rates(design):
@@ -32,7 +36,7 @@ def test_true_nulls_are_rejected_and_covered_at_the_nominal_rates(design):
 
 def test_few_pairs_do_not_make_p_too_small():
     draws, pairs = rng(), (np.arange(8), np.arange(8))
-    studies = (null_eigengenes(Design("", (8, 8), 8), draws) for _ in range(300))
+    studies = (null_eigengenes(SampleDesign("", (8, 8), 8), draws) for _ in range(300))
     p = np.array([permutation_p(*both, pairs, 19, draws) for both in studies])
     assert (p <= 0.05).mean() <= 0.05
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from cegn_dash.stats.overlap import hypergeometric_tails, moved_genes, overlap_table
+from cegn_dash.stats.shared_genes import hypergeometric_tails, moved_genes, shared_genes
 
 SHARES = st.sampled_from([0, 0.001, 0.02, 0.3, 0.5, 0.9, 1])
 
@@ -28,7 +28,7 @@ def test_modules_are_compared_by_gene_id_and_grey_is_counted_but_not_tested():
     first = pd.Series(rng.choice(["grey", "blue", "red", "tan"], 120)).rename("G{}".format)
     second = first.where(rng.random(120) < 0.5, rng.choice(["grey", "blue"], 120))
     second = pd.concat([second.iloc[:19:-1], pd.Series({"other": "blue"})])
-    table = overlap_table(first, second)
+    table = shared_genes(first, second)
     a, b = first.iloc[20:], second[first.index[20:]]
     assert len(table) == 16
     for row in table.itertuples():
@@ -45,4 +45,4 @@ def test_modules_are_compared_by_gene_id_and_grey_is_counted_but_not_tested():
 )
 def test_a_new_colour_alone_moves_no_gene(after, moved):
     first, second = (pd.Series(list(text)).replace(".", "grey") for text in ("aaaabbb..", after))
-    assert moved_genes(overlap_table(first, second)) == moved
+    assert moved_genes(shared_genes(first, second)) == moved

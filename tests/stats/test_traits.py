@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from cegn_dash.stats.significance import correlation_p, false_discovery_rate
+from cegn_dash.stats.p_values import correlation_p, false_discovery_rate
 from cegn_dash.stats.traits import Associations, associate, consensus_associations
 
 

@@ -9,7 +9,7 @@ from werkzeug.serving import make_server
 from benchmarks.client import Client
 from cegn_dash.server import create_app
 from cegn_dash.settings import Settings
-from cegn_dash.workspace.records import Sharing
+from cegn_dash.storage.schema import Sharing
 from cegn_dash.workspace.workspace import Workspace
 from tests.web.rig import PASSWORD, new_study, run
 

@@ -14,9 +14,10 @@ import pandas as pd
 import psutil
 
 from cegn_dash.simulation.genes import genes_around
-from cegn_dash.workspace import changes, jobs
-from cegn_dash.workspace.records import Record, Sharing
-from cegn_dash.workspace.uploads import add_file
+from cegn_dash.storage.schema import Record, Sharing
+from cegn_dash.workspace import jobs
+from cegn_dash.workspace.projects import edits
+from cegn_dash.workspace.projects.uploads import add_file
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSWORD = "correct horse"
@@ -46,7 +47,7 @@ def new_study(workspace, owner=""):
     project = workspace.create(Record(name="Secret study", sharing=Sharing(owner=owner)))
     for name, content in study_files().items():
         add_file(project, name, io.BytesIO(content), len(content))
-    changes.set_options(project, {"power": 12})
+    edits.set_options(project, {"power": 12})
     return project
 
 

@@ -9,7 +9,8 @@ from cegn_dash.cli import main
 from cegn_dash.model.errors import InputError
 from cegn_dash.settings import Settings
 from cegn_dash.web.login import ATTEMPTS
-from cegn_dash.workspace import jobs, sharing
+from cegn_dash.workspace import jobs
+from cegn_dash.workspace.access import sharing
 from tests.web.rig import PASSWORD, ROOT, run
 
 

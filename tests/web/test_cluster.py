@@ -5,11 +5,12 @@ import shutil
 from contextlib import ExitStack
 
 from cegn_dash.pipeline.runner import Runner
-from cegn_dash.resampling.evidence import Evidence
+from cegn_dash.resampling.run import ResamplingRun
 from cegn_dash.settings import Settings
-from cegn_dash.workspace import changes, jobs
-from cegn_dash.workspace.cluster import celery_app
-from cegn_dash.workspace.resample import planned
+from cegn_dash.workspace import jobs
+from cegn_dash.workspace.jobs.cluster import celery_app
+from cegn_dash.workspace.jobs.resampling_counts import planned
+from cegn_dash.workspace.projects import edits
 from cegn_dash.workspace.workspace import Workspace
 from tests.web.rig import CEGN, free_port, job_of, kill, run, running, wait_for
 
@@ -23,7 +24,7 @@ def evidence(project):
 def replicates_key(project):
     record = project.read()
     result = project.result(record.current)
-    [experiment] = Evidence(
+    [experiment] = ResamplingRun(
         result, planned(record.setup, result), Runner(project.store)
     ).experiments
     return experiment.key
@@ -66,7 +67,7 @@ def test_replicates_spread_over_workers_equal_one_machines(serve, require, tmp_p
         alone = Workspace(Settings(data_dir=tmp_path / "alone"))
         for option, dies in (("permutations", False), ("bootstraps", True)):
             counts = {"bootstraps": 0, "permutations": 0, "network_resamples": 0, option: COUNT}
-            changes.set_options(project, counts)
+            edits.set_options(project, counts)
             copy = alone.create(project.read(), project)
             key = replicates_key(project)
             earlier = {log: len(log.read_text()) for log in logs}

@@ -15,8 +15,9 @@ import pytest
 
 from benchmarks.client import Client
 from cegn_dash.settings import Settings
-from cegn_dash.workspace import analyses, changes, jobs
-from cegn_dash.workspace.disk import remove
+from cegn_dash.storage.disk import remove
+from cegn_dash.workspace import jobs
+from cegn_dash.workspace.projects import edits, named_analyses
 from cegn_dash.workspace.workspace import Workspace
 from tests.web import victim
 from tests.web.rig import (
@@ -45,8 +46,8 @@ def workspace(tmp_path):
 def project(workspace, template):
     """A saved analysis, and settings that need every stage anew."""
     project = workspace.create(template.project.read(), template.project)
-    analyses.save(project, project.read().current.result, "Kept")
-    changes.set_options(project, {"power": None, "exclude_sample": ["SecretLeft_0"]})
+    named_analyses.save(project, project.read().current.result, "Kept")
+    edits.set_options(project, {"power": None, "exclude_sample": ["SecretLeft_0"]})
     return project
 
 
@@ -97,7 +98,7 @@ def test_any_cached_stage_may_be_deleted_or_truncated(workspace, project, damage
     for at, stage in enumerate([*STAGES, "*"]):
         for path in workspace.store.folder.glob(f"{stage}-*.npy"):
             damage(path)
-        changes.set_options(project, {"min_module_size": 10 + at})
+        edits.set_options(project, {"min_module_size": 10 + at})
         assert modules(project) == PLANTED
         assert_rerun_works(workspace, project)
 

@@ -12,11 +12,13 @@ from dash import DiskcacheManager
 from benchmarks.client import callback_name
 from callbacks.actions import ACTIONS
 from cegn_dash.model.options import EXPORT_NAMES
+from cegn_dash.storage.disk import remove
+from cegn_dash.storage.schema import Record, Sharing
 from cegn_dash.web import ids
-from cegn_dash.web.screens import SCREENS
-from cegn_dash.workspace import analyses, changes, jobs, sharing
-from cegn_dash.workspace.disk import remove
-from cegn_dash.workspace.records import Record, Sharing
+from cegn_dash.web.navigation import SCREENS
+from cegn_dash.workspace import jobs
+from cegn_dash.workspace.access import sharing
+from cegn_dash.workspace.projects import edits, named_analyses
 from cegn_dash.workspace.workspace import Workspace
 from tests.web.rig import contents
 
@@ -126,8 +128,8 @@ def furnish(site, project):
     (site.workspace.folder / "gene-sets").mkdir(exist_ok=True)
     (site.workspace.folder / "gene-sets" / "terms.gmt").write_text("term\t\tA\tB\n")
     saved = project.read().current.result
-    analyses.save(project, saved, "Secret analysis")
-    changes.set_options(project, {"min_module_size": 25})
+    named_analyses.save(project, saved, "Secret analysis")
+    edits.set_options(project, {"min_module_size": 25})
     sharing.set_member(project, "bob", "view")
     sharing.set_link(project, wanted=True)
     record = project.read()
@@ -267,6 +269,6 @@ def test_a_job_is_launched_once_and_without_the_users_cookies(site, monkeypatch)
     launch = ann.start("run-here")
     ann.call("launch.data", launch)
     assert calls == [([{"project": site.project.id, "job": launch["job"]}], {})]
-    monkeypatch.setattr(jobs, "RELAUNCH_SECONDS", -1)
+    monkeypatch.setattr(jobs.state, "RELAUNCH_SECONDS", -1)
     ann.call("launch.data", launch)
     assert len(calls) == 2

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cegn_dash.report.tables import all_tables
-from cegn_dash.web.screens import SCREENS
-from cegn_dash.workspace import analyses, notes
-from cegn_dash.workspace.records import FORMAT, new_id
+from cegn_dash.export.tables import all_tables
+from cegn_dash.storage.schema import FORMAT, new_id
+from cegn_dash.web.navigation import SCREENS
+from cegn_dash.workspace.projects import named_analyses, notes
 from tests.web.rig import ROOT, modules, run
 
 THREE = ["turquoise"] * 24 + ["blue"] * 18 + ["brown"] * 12
@@ -54,7 +54,7 @@ def test_a_stored_project_opens_whole(stored):
 
 
 def test_a_stored_project_shows_every_screen_and_runs_to_the_same_modules(site, stored):
-    analyses.restore(stored, stored.read().saved[0].result)
+    named_analyses.restore(stored, stored.read().saved[0].result)
     tab = site.tab()
     for screen in SCREENS:
         answer = tab.go(stored.id, screen).draw()

@@ -8,9 +8,10 @@ import pytest
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.progress import ignore
 from cegn_dash.pipeline.store import Store
-from cegn_dash.web.screens import SCREENS
-from cegn_dash.workspace import analyses, changes, sharing
-from cegn_dash.workspace.disk import remove
+from cegn_dash.storage.disk import remove
+from cegn_dash.web.navigation import SCREENS
+from cegn_dash.workspace.access import sharing
+from cegn_dash.workspace.projects import edits, named_analyses
 from cegn_dash.workspace.workspace import DEMO_ID
 from tests.web.rig import PLANTED, contents, run
 
@@ -64,16 +65,16 @@ def test_a_visitor_cannot_start_heavy_work(site, bob):
 
 def test_a_published_project_can_be_recut_after_any_eviction(site, bob):
     project = site.project
-    changes.set_options(project, {"cut": "static", "set_modules": True})
+    edits.set_options(project, {"cut": "static", "set_modules": True})
     first = run(site.workspace, project).read().current.result
     sharing.set_published(project, wanted=True)
     assert crowd_out(site.workspace).count("tree") == 3
     assert tried(bob, project, "cut=hybrid&merge_cut_height=0.7") == MERGED
 
-    changes.set_options(project, {"power": 10, "set_modules": None})
+    edits.set_options(project, {"power": 10, "set_modules": None})
     run(site.workspace, project)
-    analyses.restore(project, first)
-    changes.set_options(project, {"power": 10, "set_modules": None})
+    named_analyses.restore(project, first)
+    edits.set_options(project, {"power": 10, "set_modules": None})
     kept = crowd_out(site.workspace)
     assert (kept.count("tree"), kept.count("consensus"), kept.count("tom")) == (1, 1, 0)
     assert tried(bob, project, "cut=hybrid&merge_cut_height=0.7") == MERGED

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from cegn_dash.pipeline import store
 from cegn_dash.settings import Settings
-from cegn_dash.workspace import disk, jobs
+from cegn_dash.storage import disk
+from cegn_dash.workspace import jobs
 from cegn_dash.workspace.workspace import Workspace
 
 

@@ -6,9 +6,10 @@ import pytest
 
 from cegn_dash.settings import Settings
 from cegn_dash.simulation.genes import genes_around
-from cegn_dash.workspace import changes, jobs
-from cegn_dash.workspace.records import Record
-from cegn_dash.workspace.uploads import add_file
+from cegn_dash.storage.schema import Record
+from cegn_dash.workspace import jobs
+from cegn_dash.workspace.projects import edits
+from cegn_dash.workspace.projects.uploads import add_file
 from cegn_dash.workspace.workspace import Workspace
 
 
@@ -55,7 +56,7 @@ def ready(project, upload, files):
     """A project that can be run."""
     for name, text in files.items():
         upload(name, text)
-    changes.set_options(project, {"power": 12})
+    edits.set_options(project, {"power": 12})
     return project
 
 

@@ -3,7 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from cegn_dash.workspace import changes, jobs
+from cegn_dash.workspace import jobs
+from cegn_dash.workspace.projects import edits
 
 
 def status(project):
@@ -61,13 +62,13 @@ def test_a_failed_job_names_the_cause(project):
 
 
 def test_a_cut_changed_during_a_run_applies_after_it(ready, shown):
-    work(ready, lambda: changes.set_options(ready, {"merge_cut_height": 0.7}))
+    work(ready, lambda: edits.set_options(ready, {"merge_cut_height": 0.7}))
     assert ready.read().up_to_date
     assert len(shown().colors) == 2
 
 
 def test_a_power_changed_during_a_run_leaves_its_result_out_of_date(ready, shown):
-    work(ready, lambda: changes.set_options(ready, {"power": 6}))
+    work(ready, lambda: edits.set_options(ready, {"power": 6}))
     assert not ready.read().up_to_date
     assert shown().powers["left"] == 12
 
@@ -79,7 +80,7 @@ def test_a_project_deleted_during_a_run_leaves_nothing(ready, workspace):
 
 def test_a_file_removed_during_a_run_stays_for_its_result(ready):
     [sheet] = ready.read().setup.with_role("sheet")
-    work(ready, lambda: changes.remove_file(ready, sheet.id))
+    work(ready, lambda: edits.remove_file(ready, sheet.id))
     assert ready.file(sheet.sha256).exists()
 
 

@@ -1,4 +1,4 @@
-from cegn_dash.workspace import changes, notes
+from cegn_dash.workspace.projects import edits, notes
 
 
 def names(project, result):
@@ -8,16 +8,16 @@ def names(project, result):
 def test_notes_follow_their_genes_and_return_with_them(finished, shown):
     for color, name in {"turquoise": "A", "blue": "B", "brown": "C"}.items():
         notes.write(finished, shown(), color, name=name)
-    changes.set_options(finished, {"merge_cut_height": 0.7})
+    edits.set_options(finished, {"merge_cut_height": 0.7})
     # B and C are now the largest module, of which C is the lesser part.
     assert names(finished, shown()) == {"turquoise": "B", "blue": "A"}
-    changes.set_options(finished, {"merge_cut_height": None})
+    edits.set_options(finished, {"merge_cut_height": None})
     assert names(finished, shown()) == {"turquoise": "A", "blue": "B", "brown": "C"}
 
 
 def test_no_note_lands_on_grey(finished, shown):
     notes.write(finished, shown(), "turquoise", name="A")
-    changes.set_options(finished, {"min_module_size": 500})
+    edits.set_options(finished, {"min_module_size": 500})
     assert names(finished, shown()) == {}
 
 

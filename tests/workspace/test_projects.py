@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cegn_dash.model.errors import InputError
-from cegn_dash.workspace import analyses, changes
-from cegn_dash.workspace.disk import remove
-from cegn_dash.workspace.project import PARTS, RECENT, NoSuchProject
-from cegn_dash.workspace.records import FORMAT
+from cegn_dash.storage.disk import remove
+from cegn_dash.storage.schema import FORMAT
+from cegn_dash.workspace.projects import edits, named_analyses
+from cegn_dash.workspace.projects.project import PARTS, RECENT, NoSuchProject
 
 
 def test_simultaneous_edits_are_all_kept(project):
@@ -24,7 +24,7 @@ def test_simultaneous_edits_are_all_kept(project):
 def test_an_invalid_option_saves_nothing(project):
     before = project.read()
     with pytest.raises(InputError, match="deep_split"):
-        changes.set_options(project, {"power": 6, "deep_split": 9})
+        edits.set_options(project, {"power": 6, "deep_split": 9})
     assert project.read() == before
 
 
@@ -50,23 +50,23 @@ def test_a_copy_outlives_its_original_and_the_cache(workspace, finished):
 
 
 def test_a_cheap_change_applies_at_once_and_a_costly_one_waits(finished, shown):
-    changes.set_options(finished, {"merge_cut_height": 0.7})
+    edits.set_options(finished, {"merge_cut_height": 0.7})
     assert finished.read().up_to_date
     assert shown().assignment.value_counts().tolist() == [100, 80]
-    changes.set_options(finished, {"power": 6})
+    edits.set_options(finished, {"power": 6})
     assert not finished.read().up_to_date
     assert shown().powers == {"left": 12, "right": 12}
 
 
 def test_a_saved_analysis_keeps_its_result_and_files_and_no_other_does(finished, shown):
     first = finished.read().current
-    analyses.save(finished, first.result, "First")
-    changes.remove_file(finished, first.setup.with_role("sheet")[0].id)
+    named_analyses.save(finished, first.result, "First")
+    edits.remove_file(finished, first.setup.with_role("sheet")[0].id)
     for size in range(10, 12 + RECENT):
-        changes.set_options(finished, {"min_module_size": size})
+        edits.set_options(finished, {"min_module_size": size})
     assert len(list((finished.folder / "results").iterdir())) == RECENT + 1
 
-    analyses.restore(finished, first.result)
+    named_analyses.restore(finished, first.result)
     assert finished.read().setup == first.setup
     assert all(finished.file(file.sha256).exists() for file in first.setup.files)
     assert list(shown().trait_values) == ["weight"]
@@ -79,5 +79,5 @@ def test_what_nothing_refers_to_is_deleted_but_not_a_draft_in_work(finished):
         path.parent.mkdir(exist_ok=True)
         path.touch()
     os.utime(old, (0, 0))
-    changes.set_options(finished, {"merge_cut_height": 0.7})
+    edits.set_options(finished, {"merge_cut_height": 0.7})
     assert [path for path in [*strays, old, fresh] if path.exists()] == [fresh]

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from cegn_dash.model.errors import Cancelled
-from cegn_dash.workspace.queue import Queue
+from cegn_dash.workspace.jobs.queue import Queue
 
 
 def place(queue, memory):

@@ -4,8 +4,8 @@ from itertools import permutations
 import pytest
 
 from cegn_dash.model.errors import InputError
-from cegn_dash.workspace import changes
-from cegn_dash.workspace.uploads import add_file
+from cegn_dash.workspace.projects import edits
+from cegn_dash.workspace.projects.uploads import add_file
 
 
 def lines(header, template, count):
@@ -37,7 +37,7 @@ def test_numbers_about_the_samples_of_a_matrix_are_a_sheet(upload, files, order)
 
 def test_a_chosen_role_is_not_guessed_again(project, upload, files):
     [file] = upload("sheet.csv", files["sheet.csv"])
-    changes.set_reading(project, file.id, "role", "gene_map")
+    edits.set_reading(project, file.id, "role", "gene_map")
     assert upload("left.csv", files["left.csv"])[0].role == "gene_map"
 
 
@@ -62,7 +62,7 @@ def test_a_further_file_that_is_no_set_leaves_the_choices_among_sets(project, up
     upload("left.csv", files["left.csv"])
     upload("right.csv", files["right.csv"])
     chosen = {"power": {"left": 6, "right": 8}, "reference_set": "right", "use_set": ["right"]}
-    changes.set_options(project, chosen)
+    edits.set_options(project, chosen)
     upload("sheet.csv", files["sheet.csv"])
     upload("terms.gmt", "term\tabout\tA1\tA2\tA3")
     assert project.read().setup.options == chosen

@@ -1,0 +1,113 @@
+"""analysis.toml: the settings that repeat a run."""
+
+import hashlib
+import platform
+import tomllib
+from collections.abc import Mapping, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from cegn_dash import __version__
+from cegn_dash.model.errors import InputError
+from cegn_dash.model.ids import distinct
+from cegn_dash.results.result import Result
+
+_PATH_OPTIONS = (
+    "set",
+    "expression",
+    "samples",
+    "gene_map",
+    "gene_sets",
+    "assignment",
+    "out",
+    "cache_dir",
+)
+
+
+def config_text(result: Result) -> str:
+    """Return the inputs and every option, with β as it was resolved."""
+    powers = set(result.powers.values())
+    resolved = {"power": powers.pop() if len(powers) == 1 else result.powers}
+    options = result.inputs | result.parameters.options() | resolved
+    kept = {
+        name: _plain(value)
+        for name, value in options.items()
+        if value not in (None, [], {}, ()) and name != "sha256"
+    }
+    versions = {"cegn-dash": __version__, "python": platform.python_version()} | {
+        name: version(name) for name in ("numpy", "scipy", "pandas", "numba")
+    }
+    return tomli_w.dumps(
+        kept | {"provenance": {"versions": versions, "sha256": input_files(result)}}
+    )
+
+
+def input_files(result: Result) -> dict[str, str]:
+    """Return the hash of each input file, by its name."""
+    return dict(result.inputs.get("sha256", {}))
+
+
+def hashes(paths: Sequence[Path]) -> dict[str, str]:
+    """Return the hash of each file or folder, by its name."""
+    names = distinct(path.name for path in paths)
+    return {name: content_hash(path) for name, path in zip(names, paths, strict=True)}
+
+
+def content_hash(path: Path) -> str:
+    """Return a file's SHA-256. A folder's is that of its files' names and hashes."""
+    if not path.is_dir():
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    files = sorted(inner for inner in path.rglob("*") if inner.is_file())
+    lines = [f"{content_hash(file)}  {file.relative_to(path).as_posix()}\n" for file in files]
+    return hashlib.sha256("".join(lines).encode()).hexdigest()
+
+
+def input_paths(inputs: Mapping[str, Any]) -> list[Path]:
+    """Return the files that some options name."""
+    named = [*inputs.get("set", {}).values(), *inputs.get("assignment", {}).values()]
+    listed = [*inputs.get("samples", []), *inputs.get("gene_sets", []), inputs.get("gene_map")]
+    return [path for path in named + listed if isinstance(path, Path)]
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    """Return a file's options. Names may have dashes, and paths are relative to the file."""
+    try:
+        content = tomllib.loads(path.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} cannot be read as TOML: {error}.") from None
+    options = {name.replace("-", "_"): value for name, value in content.items()}
+    for name in options.keys() & _PATH_OPTIONS:
+        options[name] = _beside(path, name, options[name])
+    if not isinstance(options.get("export", []), list):
+        options["export"] = [options["export"]]
+    if not isinstance(options.get("report", False), bool):
+        raise InputError(f"{path}: report should be true or false, without quotes.")
+    provenance = options.get("provenance", {})
+    if not isinstance(provenance, dict) or not isinstance(provenance.get("sha256", {}), dict):
+        raise InputError(f"{path}: provenance is not as a run wrote it. Delete that part.")
+    return options
+
+
+def _beside(config: Path, name: str, value: Any) -> Any:
+    if name in ("set", "assignment") and isinstance(value, dict):
+        return {key: _beside(config, "a set", item) for key, item in value.items()}
+    if name in ("samples", "gene_sets") and isinstance(value, list):
+        return [_beside(config, "a file", item) for item in value]
+    if name in ("samples", "gene_sets") and isinstance(value, str):
+        return [_beside(config, "a file", value)]
+    if name in ("set", "assignment") or not isinstance(value, str):
+        shape = 'a table of NAME = "path"' if name in ("set", "assignment") else "a path in quotes"
+        raise InputError(f"{config}: {name} should be {shape}, but it is {value!r}.")
+    return config.parent / Path(value).expanduser()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, Path) else value

@@ -1,0 +1,89 @@
+"""Networks as tables of nodes and edges, for Cytoscape and Gephi."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from cegn_dash.model.errors import InputError
+from cegn_dash.model.ids import distinct
+from cegn_dash.model.study import CONSENSUS, resolve
+from cegn_dash.modules.colors import color_hex
+from cegn_dash.results.result import Result
+
+GENES, EDGES, MOST_GENES = 100, 500, 2000
+
+
+class Graph(NamedTuple):
+    """Nodes have `id` first; edges have `source` and `target`."""
+
+    nodes: pd.DataFrame
+    edges: pd.DataFrame
+
+
+def module_graph(
+    result: Result,
+    color: str,
+    set_name: str = CONSENSUS,
+    *,
+    genes: int = GENES,
+    edges: int | None = EDGES,
+    least: float = 0,
+) -> Graph:
+    """Return a module's top `genes` by kME, and their strongest `edges` by topological overlap.
+
+    `edges=None` keeps all that reach an overlap of `least`.
+    """
+    if not 2 <= genes <= MOST_GENES:
+        raise InputError(f"A module's network takes 2 to {MOST_GENES:,} genes.")
+    if edges is not None and edges < 0:
+        raise InputError("`edges` cannot be negative. Give None for all of them.")
+    color = resolve(color, result.colors, "module", "a module")
+    name = resolve(set_name, [CONSENSUS, *result.sets], "set", "a set")
+    hubs = result.membership.hubs_of(
+        result.colors.index(color) + 1, result.genes_of(color), kim=False
+    )
+    kme = hubs.get(name, hubs[result.sets[0]])["kme"]
+    top = result.membership.strength(kme).nlargest(genes).index
+    weight = result.overlap_among(result.prepared.genes.get_indexer(top))[name]
+    first, second = np.triu_indices(len(top), 1)
+    kept = np.argsort(-weight, kind="stable")[:edges]
+    kept = kept[weight[kept] >= least]
+    symbols = result.prepared.symbols[top]
+    own = pd.DataFrame(
+        {
+            "id": top,
+            "label": np.where(symbols != "", symbols, top),
+            "color": color,
+            "kme": kme[top],
+        },
+        top,
+    )
+    nodes = pd.concat([own, result.prepared.annotation.loc[top]], axis=1).reset_index(drop=True)
+    links = pd.DataFrame(
+        {
+            "source": top[first[kept]],
+            "target": top[second[kept]],
+            "weight": weight[kept].astype(float),
+        }
+    )
+    return Graph(nodes.set_axis(distinct(nodes.columns), axis=1), links)
+
+
+def eigengene_graph(result: Result) -> Graph:
+    """Return the modules, linked by their least adjacency in any set, with each set's r."""
+    networks = result.networks
+    nodes = pd.DataFrame(
+        {
+            "id": result.colors,
+            "hex": [color_hex(color) for color in result.colors],
+            "genes": np.bincount(result.labels)[1:],
+        }
+    )
+    pairs = np.triu_indices(len(result.colors), 1)
+    by_set = {f"r in {name}": r[pairs] for name, r in networks.correlations.items()}
+    ends = dict(zip(("source", "target"), networks.pair_names.values(), strict=True))
+    edges = pd.DataFrame(
+        ends | {"weight": (1 + np.min(list(by_set.values()), axis=0)) / 2} | by_set
+    )
+    return Graph(nodes.assign(meta_module=networks.meta_modules[CONSENSUS]), edges)

@@ -1,0 +1,53 @@
+"""A result in an AnnData object."""
+
+from typing import Any
+
+import pandas as pd
+
+from cegn_dash.export.config import config_text
+from cegn_dash.model.errors import InputError
+from cegn_dash.model.ids import distinct
+from cegn_dash.results.result import Result
+
+
+def to_anndata(result: Result, data: Any = None) -> Any:
+    """Return a copy of `data`, or else the prepared values, with the result added by id.
+
+    `var` gains `module` and `module_color`, `obsm["eigengenes"]` the eigengenes, `varm["kME"]` the
+    consensus kME, and `uns["cegn"]` the settings. What was not analysed is missing.
+    """
+    try:
+        from anndata import AnnData
+    except ImportError:
+        raise InputError(
+            "This needs the package anndata. Install it with: pip install anndata"
+        ) from None
+    prepared = result.prepared
+    samples = pd.Index(distinct(prepared.sheet.index.get_level_values("sample")), dtype=object)
+    if data is None:
+        values = pd.concat(prepared.sets.values(), axis=1).to_numpy().T
+        about = prepared.sheet.reset_index(level="set", allow_duplicates=True).set_axis(samples)
+        data = AnnData(values, _keyed(about), _keyed(prepared.annotation[: len(result.labels)]))
+    else:
+        data = data.copy()
+    modules = result.modules.set_index("gene").reindex(data.var_names)
+    data.var["module"] = modules["module"].astype("Int64").array
+    data.var["module_color"] = pd.Categorical(modules["color"].astype(object))
+    data.obsm["eigengenes"] = (
+        result.eigengenes[result.colors].set_axis(samples).reindex(data.obs_names)
+    )
+    kme = pd.DataFrame(
+        {color: result.membership.own(None, color) for color in result.colors}, prepared.genes
+    )
+    data.varm["kME"] = kme.reindex(data.var_names)
+    data.uns["cegn"] = config_text(result)
+    return data
+
+
+def _keyed(table: pd.DataFrame) -> pd.DataFrame:
+    """HDF5 reads a slash in a name as a folder."""
+    names = distinct(
+        str(name).replace("/", "∕").replace("_index", "index").strip(".") or "column"
+        for name in table.columns
+    )
+    return table.astype(object).set_axis(pd.Index(names, dtype=object), axis=1).rename_axis(None)

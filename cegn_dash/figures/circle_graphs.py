@@ -1,0 +1,156 @@
+"""Small networks as nodes on a circle."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from cegn_dash.figures.chart import Chart, Panels, Part, packed, plain
+from cegn_dash.figures.theme import MUTED, OUTLINE
+from cegn_dash.model.arrays import Floats
+from cegn_dash.modules.colors import color_hex
+from cegn_dash.network.triangle import as_square
+from cegn_dash.results.result import Result
+from cegn_dash.stats.eigengene_networks import EigengeneNetworks
+
+HUBS = 25
+LEAST_CORRELATION = 0.4
+_LINK_WIDTHS = (0.7, 1.1, 1.7, 2.5)
+_POSITIVE, _NEGATIVE = "#e0453a", "#3b8fd0"
+"""Lighter than the ends of the heatmaps' scale, so that thin lines show on a dark ground too."""
+
+
+def eigengene_graph(networks: EigengeneNetworks, sets: Sequence[str]) -> Chart:
+    """Link modules whose eigengenes correlate: red for positive, blue for negative."""
+    order = networks.order
+    names = [networks.colors[k] for k in order]
+    weights = {}
+    for name in sets:
+        r = networks.correlations[name][np.ix_(order, order)]
+        weights[name] = np.where(abs(r) >= LEAST_CORRELATION, r, 0)
+    nodes = {
+        "marker": {"color": [*map(color_hex, names)]},
+        "meta": {"link": "module?module={i}", "i": names},
+    }
+    title = f"Modules whose eigengenes correlate by {LEAST_CORRELATION} or more"
+    return _circles("eigengene-graph", title, names, weights, nodes, _POSITIVE)
+
+
+def hub_graph(result: Result, color: str, hubs: "pd.Series[float]", name: str) -> Chart:
+    """Link a module's top hubs, given by id with their kME, by their strongest overlaps."""
+    top = hubs.nlargest(HUBS)
+    triangle = result.overlap_among(result.prepared.genes.get_indexer(top.index))[name]
+    least = np.sort(triangle)[-3 * len(top) :][0]
+    weights = as_square(np.where(triangle >= least, triangle, 0), 0)
+    symbols = [result.prepared.symbols[gene] or gene for gene in top.index]
+    nodes = {
+        "marker": {"color": color_hex(color)},
+        "meta": {"link": "?gene={i}", "i": list(top.index)},
+    }
+    title = f"The top {len(top)} hubs and their strongest overlaps ({name})"
+    return _circles("hub-graph", title, symbols, {"": weights}, nodes, MUTED)
+
+
+def _circles(
+    name: str,
+    title: str,
+    labels: Sequence[str],
+    weights: Mapping[str, Floats],
+    nodes: Part,
+    positive: str,
+) -> Chart:
+    """Draw one circle for each matrix of weights, with one scale of thickness for all."""
+    angles = np.pi / 2 - 2 * np.pi * np.arange(len(labels)) / len(labels)
+    i, j = np.triu_indices(len(labels), 1)
+    strengths = abs(np.concatenate([matrix[i, j] for matrix in weights.values()]))
+    weakest = strengths[strengths > 0].min(initial=strengths.max())
+    grades = np.linspace(weakest, strengths.max(), len(_LINK_WIDTHS), endpoint=False)
+    texts = [plain(label, 18) for label in labels]
+    few = len(labels) < 40
+    points = nodes | {
+        "type": "scatter",
+        "mode": "markers",
+        "x": np.cos(angles).tolist(),
+        "y": np.sin(angles).tolist(),
+        "hovertext": texts,
+        "hoverinfo": "text",
+        "marker": nodes["marker"] | {"size": 13 if few else 10, "line": OUTLINE},
+    }
+    radius = 115 if few else 2.2 * len(labels) + 15
+    side = int(2 * (radius + 16 + 6 * max(map(len, texts))))
+    reach = side / 2 / radius
+    hidden = {"visible": False, "fixedrange": True, "range": [-reach, reach]}
+    grid = Panels(len(weights), 3 if side <= 400 and len(weights) != 4 else 2, side, (0.01, 40))
+    for at, (heading, matrix) in enumerate(weights.items()):
+        links = _links(angles, matrix, grades, positive)
+        square = {"scaleanchor": f"x{at + 1}" if at else "x"}
+        bold = f"<b>{plain(heading)}</b>" if heading else ""
+        on = grid.add(at, bold, [*links, points], hidden, hidden | square)
+        grid.layout["annotations"] += [
+            _spoke(text, angle, on) for text, angle in zip(texts, angles.tolist(), strict=True)
+        ]
+
+    def data() -> pd.DataFrame:
+        names = np.array(labels, object)
+        tables = [
+            pd.DataFrame({"set": key, "node": names[i], "other": names[j], "weight": w[i, j]})
+            for key, w in weights.items()
+        ]
+        return pd.concat(tables).query("weight != 0")
+
+    return grid.chart(
+        name,
+        title,
+        data,
+        min_width=int(0.8 * side * grid.columns),
+        margin={"l": 0, "r": 0, "t": 30 if any(weights) else 0, "b": 0},
+        height=grid.height + (30 if any(weights) else 0),
+    )
+
+
+def _links(angles: Floats, weights: Floats, grades: Floats, positive: str) -> list[Part]:
+    """Return one trace for each sign and thickness. `grades` are the least weight of each."""
+    i, j = np.triu_indices(len(angles), 1)
+    signed_grades = np.digitize(abs(weights[i, j]), grades) * np.sign(weights[i, j]).astype(int)
+    traces = []
+    for grade in sorted(set(signed_grades.tolist()) - {0}, key=abs):
+        chosen = signed_grades == grade
+        gaps = np.full(chosen.sum(), np.nan)
+        path = np.column_stack([angles[i[chosen]], angles[j[chosen]], gaps]).ravel()
+        color = positive if grade > 0 else _NEGATIVE
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "lines",
+                "x": packed(np.cos(path)),
+                "y": packed(np.sin(path)),
+                "line": {"color": color, "width": _LINK_WIDTHS[abs(grade) - 1]},
+                "opacity": 0.8,
+                "hoverinfo": "skip",
+            }
+        )
+    return traces
+
+
+def _spoke(text: str, angle: float, on: str) -> Part:
+    """Return a label that points away from the centre and is never upside down."""
+    x, y = math.cos(angle), math.sin(angle)
+    right, up = (1 if x >= 0 else -1), (1 if y >= 0 else -1)
+    gap, half_height = 9, 7
+    # Plotly anchors a corner of the box around the turned text, not the middle of the text's end.
+    return {
+        "text": text,
+        "x": x,
+        "y": y,
+        "xref": f"x{on}",
+        "yref": f"y{on}",
+        "xanchor": "left" if right > 0 else "right",
+        "yanchor": "bottom" if up > 0 else "top",
+        "xshift": gap * x - right * half_height * abs(y),
+        "yshift": gap * y - up * half_height * abs(x),
+        "textangle": -math.degrees(math.atan2(right * y, right * x)),
+        "borderpad": 0,
+        "font": {"size": 10},
+        "showarrow": False,
+    }

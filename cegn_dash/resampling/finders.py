@@ -1,0 +1,53 @@
+"""The stability of the modules of WGCNA, the PLS network and k-means."""
+
+from dataclasses import replace
+from typing import Any, get_args
+
+from cegn_dash.model.parameters import Finder, Parameters
+from cegn_dash.pipeline.plan import Plan
+from cegn_dash.pipeline.run import with_clusters
+from cegn_dash.resampling.base import all_samples
+from cegn_dash.resampling.costs import replicate_memory, replicate_seconds
+from cegn_dash.resampling.variants import Variant, VariantBootstrap
+
+
+class Finders(VariantBootstrap):
+    """WGCNA, the PLS network and k-means side by side."""
+
+    option, label = "finder_bootstraps", "Bootstrapping the three finders"
+    table = "stability_by_finder"
+    needs_modules = False
+
+    def make_variants(self) -> list[Variant]:
+        """Hold k fixed, as β is."""
+        parameters = with_clusters(self.plan.parameters, self.plan.inputs, self.runner)
+        return [
+            Variant(all_samples(plan), plan, {"finder": plan.parameters.method.finder})
+            for plan in self._plans(parameters)
+        ]
+
+    @property
+    def per_round(self) -> int:
+        """A round has a replicate of every finder."""
+        return len(get_args(Finder))
+
+    @property
+    def seconds(self) -> float:
+        """The finders take turns."""
+        return sum(replicate_seconds(plan) for plan in self._plans(self.plan.parameters))
+
+    @property
+    def memory(self) -> int:
+        """The result's own finder may be the most frugal."""
+        return max(replicate_memory(plan) for plan in self._plans(self.plan.parameters))
+
+    @property
+    def depends_on(self) -> Any:
+        """The result's own finder does not use every option that the others do."""
+        return [plan.merged for plan in self._plans(self.plan.parameters)]
+
+    def _plans(self, parameters: Parameters) -> list[Plan]:
+        return [
+            replace(self.plan, parameters=parameters.changed(finder=name))
+            for name in get_args(Finder)
+        ]

@@ -1,0 +1,1 @@
+"""A result: what a run found, and the tables that are derived from it."""

@@ -1,0 +1,129 @@
+"""What modules mean: their enrichment in gene sets and in categories of the gene annotation."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from cegn_dash.model.arrays import Ints
+from cegn_dash.model.errors import InputError
+from cegn_dash.model.gene_sets import Collection
+from cegn_dash.model.notices import Notice
+from cegn_dash.model.study import Prepared, resolve
+from cegn_dash.modules.labels import members
+from cegn_dash.prep.cells import as_levels, natural_key
+from cegn_dash.stats.enrichment import Matched, enrichment
+from cegn_dash.stats.membership import Membership
+
+MOST_CATEGORIES = 60
+
+_MATCHED: WeakKeyDictionary[Prepared, WeakKeyDictionary[Collection, Matched]] = WeakKeyDictionary()
+"""Matching ids takes longer than testing, and a re-cut leaves it as it is."""
+
+
+def gene_categories(prepared: Prepared, column: str) -> "pd.Series[str]":
+    """Return an annotation column for the network's genes, unless it holds no categories."""
+    name = resolve(column, prepared.annotation.columns, "gene_category", "a gene annotation column")
+    cells = as_levels(prepared.annotation[name].iloc[: len(prepared.genes)])
+    if not 2 <= (count := cells[cells != ""].nunique()) <= MOST_CATEGORIES:
+        raise InputError(
+            f"`gene_category` needs 2 to {MOST_CATEGORIES} categories, and '{name}' has {count:,}."
+        )
+    return cells
+
+
+@dataclass(frozen=True, eq=False)
+class ModuleEnrichment:
+    """The background of every test is the network's genes."""
+
+    membership: Membership
+    meta_modules: Ints
+    collections: tuple[Collection, ...]
+    top_list: int
+
+    @cached_property
+    def matched(self) -> list[Matched]:
+        """The collections among the analysed genes."""
+        prepared = self.membership.prepared
+        known = _MATCHED.setdefault(prepared, WeakKeyDictionary())
+        for collection in self.collections:
+            if collection not in known:
+                known[collection] = Matched(collection, prepared.annotation[: len(prepared.genes)])
+        return [known[collection] for collection in self.collections]
+
+    @property
+    def notices(self) -> list[Notice]:
+        """How well each collection's ids matched."""
+        return [matched.notice for matched in self.matched]
+
+    @cached_property
+    def module_genes(self) -> dict[str, Ints]:
+        """The positions of each module's genes."""
+        return dict(
+            zip(self.membership.colors, members(self.membership.labels).values(), strict=True)
+        )
+
+    @cached_property
+    def meta_genes(self) -> dict[str, Ints]:
+        """The positions of each consensus meta-module's genes."""
+        labels = np.concatenate([[0], self.meta_modules])[self.membership.labels]
+        return {f"M{number}": genes for number, genes in members(labels).items()}
+
+    def top_genes(self, color: str) -> Ints:
+        """Return the positions of the genes with the highest consensus kME for a module."""
+        return self.membership.top(None, color, self.top_list)
+
+    def test(self, lists: dict[str, Ints]) -> pd.DataFrame:
+        """Test any lists of gene positions in every collection."""
+        return enrichment(self.matched, lists)
+
+    @cached_property
+    def modules(self) -> pd.DataFrame:
+        """The enrichment of each module."""
+        return self.test(self.module_genes)
+
+    @cached_property
+    def meta(self) -> pd.DataFrame:
+        """The enrichment of each meta-module."""
+        return self.test(self.meta_genes).rename(columns={"color": "meta_module"})
+
+    @cached_property
+    def top_kme(self) -> pd.DataFrame:
+        """The enrichment of each module's top genes by kME."""
+        return self.test({color: self.top_genes(color) for color in self.membership.colors})
+
+    def categories(self, column: str) -> "pd.Series[str]":
+        """Return a categorical annotation column for the network's genes, "" where unknown."""
+        return gene_categories(self.membership.prepared, column)
+
+    @cached_property
+    def category_columns(self) -> list[str]:
+        """The annotation columns that `categories` takes."""
+        prepared, columns = self.membership.prepared, []
+        counts = prepared.annotation.iloc[: len(prepared.genes)].nunique()
+        # Spellings of one category count apart here, which spares tidying columns of ids.
+        for name in counts.index[counts <= 2 * MOST_CATEGORIES]:
+            with suppress(InputError):
+                columns.append(str(self.categories(name).name))
+        return columns
+
+    def by_category(self, column: str, colors: list[str] | None = None) -> pd.DataFrame:
+        """Test each module's top genes by kME against each category (Mason, Figure 3).
+
+        The background is the genes whose category is known.
+        """
+        cells = self.categories(column)
+        known = cells[cells != ""]
+        levels = {
+            level: known.index[known == level].tolist()
+            for level in sorted(set(known), key=natural_key)
+        }
+        # A gene without an id is left out of the background.
+        ids = pd.DataFrame(index=cells.index.where(cells != "", ""))
+        matched = Matched(Collection.of(str(cells.name), levels), ids)
+        return matched.test(
+            {color: self.top_genes(color) for color in colors or self.membership.colors}
+        )

@@ -1,0 +1,1 @@
+"""The stored format of projects and results, which docs/storage.md describes."""

@@ -1,0 +1,220 @@
+"""One uploaded file: a preview, and every guess about it with a way to correct it."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import html
+
+from cegn_dash.io.columns import families
+from cegn_dash.io.sheet import column_names
+from cegn_dash.io.table import Table
+from cegn_dash.io.workbook_reader import WhichPart
+from cegn_dash.model.errors import InputError, counted
+from cegn_dash.model.reading import READING_FIELDS
+from cegn_dash.model.study import Matrix
+from cegn_dash.prep.scale import recognise
+from cegn_dash.storage.schema import Upload
+from cegn_dash.web import ids
+from cegn_dash.web.components.controls import control, form
+from cegn_dash.web.components.parts import Node, alert, button, card, dialog, hint, notice_list, row
+from cegn_dash.web.context import ScreenContext
+
+ROLES = {
+    "matrix": "Expression matrix",
+    "sheet": "Sample sheet",
+    "gene_map": "Gene map",
+    "gene_sets": "Gene sets",
+    "assignment": "Modules of an earlier run",
+}
+SCALES = {
+    "counts": "raw counts",
+    "linear": "values on a linear scale",
+    "log": "values on a log scale",
+    "wide": "wide values with negatives",
+}
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 4, 40
+
+
+def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
+    """Return the card, and whether the file could be read."""
+    table = matrix = problem = None
+    parts: list[str] = []
+    try:
+        if file.role == "gene_sets":
+            context.project.collections(context.record.setup.model_copy(update={"files": [file]}))
+        else:
+            table = context.desk.table(file)
+            parts = list(table.worksheets)
+        matrix = context.desk.matrix(file) if file.role == "matrix" else None
+    except InputError as error:
+        problem = alert(str(error), level="error")
+        parts = error.parts if isinstance(error, WhichPart) else parts
+
+    locked = {"size": "xs", "disabled": not context.editable, "error": None}
+    roles = [{"value": role, "label": label} for role, label in ROLES.items()]
+    controls = [
+        dmc.Select(
+            id=ids.reading("role", file.id),
+            label="This file is",
+            data=roles,
+            value=file.role,
+            allowDeselect=False,
+            **locked,
+        )
+    ]
+    if file.role in ("matrix", "assignment"):
+        controls.append(
+            dmc.TextInput(
+                id=ids.reading("set_name", file.id),
+                label="Name of the set" if file.role == "matrix" else "Name",
+                value=file.set_name,
+                debounce=True,
+                **locked,
+            )
+        )
+    part = "worksheet" if file.role == "matrix" else "samples_worksheet"
+    if len(parts) > 1 or part in file.reading:
+        controls.append(_reading(context, file, part, choices=parts, placeholder="Recognised"))
+    if table and file.role == "matrix":
+        controls += _matrix_controls(context, file, table, matrix)
+    elif table and file.role == "sheet":
+        controls.append(
+            _reading(
+                context,
+                file,
+                "samples_id_column",
+                choices=column_names(table.header),
+                placeholder="Recognised",
+            )
+        )
+
+    remove = (
+        html.A("Remove", href=context.link(remove=file.id), className="tool")
+        if context.editable
+        else None
+    )
+    body = [
+        problem,
+        form(*controls),
+        _preview(table, matrix) if table else None,
+        *notice_list(matrix.notices if matrix else ()),
+        _confirm(file) if context.text("remove") == file.id else None,
+    ]
+    about = _summary(table, matrix) if table else ""
+    return card(file.name, *body, tools=[remove], about=about, key=file.id), problem is None
+
+
+def _reading(context: ScreenContext, file: Upload, name: str, **props: Any) -> Node:
+    field = READING_FIELDS[name]
+    value = file.reading.get(name, field.default)
+    return control(ids.reading(name, file.id), field, value, disabled=not context.editable, **props)
+
+
+def _matrix_controls(
+    context: ScreenContext, file: Upload, table: Table, matrix: Matrix | None
+) -> list[Node]:
+    names = column_names(table.header)
+    in_columns = (matrix.genes_in if matrix else file.reading.get("genes_in")) == "columns"
+    labels = [name for name in table.text(0) if name] if in_columns else names
+    groups = {key: f"All {len(found)} like “{found[0]}”" for key, found in families(labels).items()}
+    samples = (
+        {name: name for name in file.reading.get("sample_columns", [])}
+        | groups
+        | {name: name for name in labels}
+    )
+    guess = (
+        f"Recognised ({matrix.genes_in})"
+        if matrix and "genes_in" not in file.reading
+        else "Recognised"
+    )
+    return [
+        _reading(
+            context, file, "genes_in", choices={"auto": guess, "rows": "Rows", "columns": "Columns"}
+        ),
+        _reading(
+            context,
+            file,
+            "id_column",
+            choices=names[:500],
+            placeholder=matrix.id_column if matrix else "Recognised",
+        ),
+        _reading(
+            context,
+            file,
+            "sample_columns",
+            choices=samples,
+            placeholder=f"{matrix.values.shape[1]} in use" if matrix else "Choose",
+        ),
+        _reading(
+            context,
+            file,
+            "decimal",
+            choices={"auto": "Recognised", "point": "Point (1.5)", "comma": "Comma (1,5)"},
+        ),
+    ]
+
+
+def _summary(table: Table, matrix: Matrix | None) -> str:
+    if matrix is None:
+        return f"{counted(table.rows, 'row')} and {counted(len(table.header), 'column')}."
+    genes, samples = matrix.values.index.nunique(), matrix.values.shape[1]
+    missing = int(matrix.values.isna().to_numpy().sum())
+    gaps = f", {missing:,} of them missing" if missing else ""
+    scale = SCALES[recognise(matrix.values.to_numpy())]
+    return f"{counted(genes, 'gene')} × {counted(samples, 'sample')}: {scale}{gaps}."
+
+
+def _preview(table: Table, matrix: Matrix | None) -> Node:
+    names = column_names(table.header)[:_PREVIEW_COLUMNS]
+    uses = [""] * len(names)
+    if matrix:
+        values = "sample" if matrix.genes_in == "rows" else "gene"
+        others = set(
+            matrix.annotation if values == "sample" else matrix.sheet.cells if matrix.sheet else ()
+        )
+        taken = set(matrix.values.columns if values == "sample" else matrix.values.index)
+        named = not taken.isdisjoint(table.header)
+        uses = [
+            "id"
+            if name == matrix.id_column
+            else "annotation"
+            if name in others
+            else values
+            if name in taken or not named
+            else "unused"
+            for name in names
+        ]
+    head = html.Tr(
+        [
+            html.Th([html.Small(use), name], className=use, title=name)
+            for name, use in zip(names, uses, strict=True)
+        ]
+    )
+    cells = zip(*(table.text(at, _PREVIEW_ROWS) for at in range(len(names))), strict=True)
+    body = [html.Tr([html.Td(cell[:60]) for cell in line]) for line in cells]
+    label: Any = {"aria-label": f"The first rows of {table.name}"}
+    preview = html.Div(
+        html.Table([html.Thead(head), html.Tbody(body)]),
+        className="preview",
+        tabIndex=0,
+        role="group",
+        **label,
+    )
+    return html.Div(
+        [
+            preview,
+            hint(f"The first {len(names)} columns.") if len(table.header) > len(names) else None,
+        ]
+    )
+
+
+def _confirm(file: Upload) -> Node:
+    text = html.P(
+        f"“{file.name}” will leave this project's data. Saved analyses that used it keep it."
+    )
+    return dialog(
+        "remove",
+        "Remove the file?",
+        text,
+        row(button("Remove the file", "remove-file", file.id, variant="filled", color="red.9")),
+    )

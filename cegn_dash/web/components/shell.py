@@ -1,0 +1,59 @@
+"""The frame around every screen."""
+
+import json
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import dcc, html
+
+from cegn_dash.figures.theme import FONT, template
+from cegn_dash.web import ids
+from cegn_dash.web.components.parts import Node, icon
+
+
+def layout(home: str) -> Node:
+    """Return the header, the side bar and the place for a screen."""
+    search = dmc.Select(
+        id=ids.SEARCH,
+        placeholder="Find a gene",
+        searchable=True,
+        data=[],
+        searchValue="",
+        nothingFoundMessage="Type an id or a symbol",
+        leftSection=icon("search"),
+        rightSection=" ",
+        selectFirstOptionOnChange=True,
+        comboboxProps={"width": 380, "position": "bottom-end"},
+        size="xs",
+        **{"aria-label": "Find a gene"},
+    )
+    header = html.Header(
+        [
+            html.A("Skip to the content", href=f"#{ids.SCREEN}", className="skip"),
+            html.A([icon("logo"), "cegn-dash"], href=home, className="brand"),
+            html.Div(id=ids.TITLE),
+            html.Div(search, className="search"),
+            html.Button(
+                [icon("theme"), html.Span("Switch between light and dark", className="unseen")],
+                id="theme-switch",
+                className="tool",
+            ),
+            html.Div(id=ids.MENU),
+        ]
+    )
+    printing: Any = {"data-template": json.dumps(template("print"))}
+    state = [
+        dcc.Location(id=ids.URL, refresh=False),
+        *(
+            dcc.Store(id=name)
+            for name in (ids.REVISION, ids.SEEN, ids.THEME, ids.LAUNCH, ids.FINISHED)
+        ),
+        html.Div(id="print-template", **printing),
+        dcc.Interval(id=ids.POLL, interval=1000),
+        dmc.NotificationContainer(id=ids.TOASTS, position="bottom-right"),
+    ]
+    content = html.Main([html.Div(id=ids.JOB, role="status"), html.Div(id=ids.SCREEN, tabIndex=-1)])
+    theme = {"primaryColor": "indigo", "primaryShade": 8, "fontFamily": FONT, "defaultRadius": "sm"}
+    return dmc.MantineProvider(
+        [*state, header, html.Div([html.Nav(id=ids.STEPS), content], className="body")], theme=theme
+    )

@@ -1,0 +1,98 @@
+"""Where a project stands: its steps in the side bar, its job, and whether its result is current."""
+
+from collections.abc import Mapping
+
+import dash_mantine_components as dmc
+from dash import html
+
+from cegn_dash.model.progress import duration
+from cegn_dash.storage.schema import Record
+from cegn_dash.web.components.parts import Node, alert, button, icon, in_words, link_button
+from cegn_dash.web.context import ScreenContext
+from cegn_dash.workspace.jobs import Job
+from cegn_dash.workspace.projects.edits import OPTIONS
+from cegn_dash.workspace.projects.named_analyses import differences
+
+
+def state_token(record: Record, job: Job | None) -> str:
+    """Return a text that changes whenever a screen should be drawn again."""
+    return f"{record.changed.timestamp()} {record.revision} {job and (job.active or job.status)}"
+
+
+def side_bar(context: ScreenContext, titles: Mapping[str, str]) -> Node:
+    """List the screens, each marked not run, running, done or out of date."""
+    items = []
+    for screen, title in titles.items():
+        state = _state(context, screen)
+        current = {"aria-current": "page"} if screen == context.screen else {}
+        label = [icon(state.replace(" ", "-")), title, html.Span(f", {state}", className="unseen")]
+        items.append(html.Li(html.A(label, href=context.link(screen), title=state, **current)))  # type: ignore[arg-type]
+    return html.Ol(items)
+
+
+def _state(context: ScreenContext, screen: str) -> str:
+    record = context.record
+    running = context.job.kind if context.job and context.job.active else None
+    if screen in ("data", "quality"):
+        return "done" if record.setup.with_role("matrix") else "not run"
+    if running == "run" or (running, screen) in (("scan", "network"), ("resample", "stability")):
+        return "running"
+    if record.current is None:
+        return "not run"
+    if screen == "stability":
+        same_modules = (
+            context.editable or record.setup.modules_key == record.current.setup.modules_key
+        )
+        if not (same_modules and context.project.evidence(record.current).exists()):
+            return "not run"
+    return "done" if record.up_to_date or not context.editable else "out of date"
+
+
+def job_bar(job: Job | None, *, editable: bool) -> Node:
+    """Show a job's step and progress, or why it gave no result."""
+    if job is None or job.status == "done":
+        return None
+    if job.active:
+        left = f"about {duration(job.seconds_left)} left" if job.seconds_left is not None else ""
+        bar = dmc.Progress(
+            value=100 * job.share, animated=True, className="bar", **{"aria-label": "Progress"}
+        )
+        cancel = button("Cancel", "cancel", size="compact-xs") if editable else None
+        return html.Div(
+            [html.Strong(job.step), bar, html.Span(left, className="muted"), cancel],
+            className="job",
+        )
+    text = {
+        "cancelled": "The job was cancelled.",
+        "interrupted": "The job stopped before it finished, perhaps for lack of memory or by "
+        "a restart. Finished steps are kept.",
+    }.get(job.status, f"The job failed. {in_words(job.message)}")
+    again = [
+        button("Try again", "start", job.kind, size="compact-xs"),
+        button("Dismiss", "dismiss", size="compact-xs"),
+    ]
+    level = "info" if job.status == "cancelled" else "error"
+    return alert(text, *(again if editable else []), level=level)
+
+
+def stale_banner(context: ScreenContext) -> Node:
+    """Say so if the result on screen was made with other settings than the present ones."""
+    record = context.record
+    if context.visitor_cut:
+        back = link_button("Back to the saved cut", context.without_visitor_cut())
+        return alert("You are trying another cut. The project stays as it is.", back, level="info")
+    if record.current is None or record.up_to_date or not context.editable:
+        return None
+    changed = differences(record.current.setup, record.setup)
+    names = ", ".join(OPTIONS[name].title or name if name in OPTIONS else name for name in changed)
+    busy = context.job is not None and context.job.active and context.job.kind == "run"
+    actions = [
+        button("Run", "start", "run-here", variant="filled", size="compact-xs"),
+        button(
+            "Go back to those settings", "restore", f"{record.current.result} ", size="compact-xs"
+        ),
+    ]
+    text = f"Out of date: these results are from before you changed {names}."
+    if record.problem:
+        text += f" The new settings give no result: {record.problem}"
+    return alert(text, *([] if busy else actions))

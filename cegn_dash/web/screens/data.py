@@ -1,0 +1,118 @@
+"""Data: did it read my files right?"""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import html
+
+from cegn_dash.model.errors import InputError, counted
+from cegn_dash.model.limits import FILE_BYTES, SETS
+from cegn_dash.model.study import Study
+from cegn_dash.prep.cells import as_levels
+from cegn_dash.web import ids
+from cegn_dash.web.components.controls import form, option
+from cegn_dash.web.components.file_card import file_card
+from cegn_dash.web.components.parts import (
+    Node,
+    alert,
+    card,
+    heading,
+    hint,
+    icon,
+    link_button,
+    notice_list,
+)
+from cegn_dash.web.context import ScreenContext
+from cegn_dash.web.guard import url
+
+
+def render(context: ScreenContext) -> list[Node]:
+    """Take files, show how each was read, and form the sets."""
+    setup = context.record.setup
+    cards = [file_card(context, file) for file in setup.files]
+    sets, ready = None, False
+    if setup.with_role("matrix") and all(sound for _, sound in cards):
+        sets, ready = _sets(context)
+    elif setup.files and not setup.with_role("matrix"):
+        sets = alert("Now add an expression matrix.", level="info")
+    onward = link_button("Next: Quality", context.link("quality"), main=True) if ready else None
+    return [
+        heading("Data", "Did it read my files right?", onward),
+        drop_zone(url(f"upload/{context.project.id}"), compact=bool(setup.files))
+        if context.editable
+        else None,
+        sets,
+        *(node for node, _ in cards),
+    ]
+
+
+def drop_zone(
+    target: str, *, compact: bool, title: str = "Drop expression matrices and a sample sheet here"
+) -> Node:
+    """Return the place to drop files. assets/upload.js sends them."""
+    formats = (
+        "CSV, TSV, xlsx, GEO series matrix, GCT, featureCounts, Parquet or h5ad; gzip and zip too, "
+        f"and a zip of per-sample counts. Up to {FILE_BYTES >> 30} GB a file."
+    )
+    data: Any = {"data-upload": target, "data-limit": FILE_BYTES}
+    label = [
+        icon("upload"),
+        html.Strong(f"{title}, or click to choose"),
+        None if compact else hint(formats),
+    ]
+    return html.Button(label, className="drop compact" if compact else "drop", **data)
+
+
+def _sets(context: ScreenContext) -> tuple[Node, bool]:
+    setup = context.record.setup
+    splits = [setup.assembly.split_by] if setup.assembly.split_by else []
+    try:
+        study = context.desk.study()
+    except InputError as error:
+        undo = form(option(context, "split_by", choices=splits)) if splits else None
+        return card("Sets", alert(str(error), level="error"), undo), False
+
+    if len(study.sheets) == 1:
+        [sheet] = study.sheets.values()
+        counts = {name: len(set(as_levels(sheet[name])) - {""}) for name in sheet.columns}
+        splits += [name for name, n in counts.items() if 2 <= n <= min(SETS, len(sheet) / 2)]
+    split = option(
+        context, "split_by", choices=dict.fromkeys(splits), placeholder="Keep as one set"
+    )
+    repeats = any(notice.code == "repeated-genes" for notice in study.notices)
+    choices = form(
+        split if splits else None, option(context, "repeated_genes") if repeats else None
+    )
+    own = {
+        notice for file in setup.with_role("matrix") for notice in context.desk.matrix(file).notices
+    }
+    try:
+        prepared = context.desk.prepared()
+    except InputError as error:
+        return card("Sets", _ticks(context, study), choices, alert(str(error), level="error")), True
+    unshared = [notice for notice in prepared.notices if "not in every set" in notice.message]
+    notices = [notice for notice in study.notices if notice not in own] + unshared
+    about = f"{counted(len(prepared.genes), 'gene')} will go into the network."
+    return card("Sets", _ticks(context, study), choices, *notice_list(notices), about=about), True
+
+
+def _ticks(context: ScreenContext, study: Study) -> Node:
+    boxes = [
+        dmc.Checkbox(
+            value=name,
+            label=f"{name} ({counted(len(found.ids), 'sample')})",
+            disabled=not context.editable,
+        )
+        for name, found in study.sets.items()
+    ]
+    used = [
+        name for name in context.record.setup.parameters.preparation.use_set if name in study.sets
+    ]
+    group = html.Div(boxes, className="row ticks")
+    return dmc.CheckboxGroup(
+        group,
+        id=ids.option("use_set"),
+        label="Sets to use",
+        value=used or list(study.sets),
+        error=None,
+    )

@@ -1,0 +1,216 @@
+"""Module: what is this module?"""
+
+from typing import Literal
+
+import dash_mantine_components as dmc
+import pandas as pd
+from dash import html
+
+from cegn_dash.cache import memoize
+from cegn_dash.figures.circle_graphs import hub_graph
+from cegn_dash.figures.module_heatmap import module_heatmap
+from cegn_dash.figures.stability import stability_curve
+from cegn_dash.modules.colors import GREY
+from cegn_dash.pipeline.plan import present_among
+from cegn_dash.storage.schema import Note
+from cegn_dash.web import ids
+from cegn_dash.web.components.grid import Column, grid
+from cegn_dash.web.components.parts import (
+    Node,
+    alert,
+    card,
+    chart_card,
+    columns,
+    download_link,
+    empty,
+    heading,
+    link_button,
+    module_label,
+    row,
+    stats,
+    tabs,
+)
+from cegn_dash.web.context import ScreenContext
+from cegn_dash.web.screens import enrichment, gene_significance
+
+_SHOWN_ANNOTATION = 8
+_MEASURES: list[tuple[str, str, Literal["number", "value"]]] = [
+    ("kme", "kME", "number"),
+    ("kim", "kIM", "value"),
+]
+_PANELS = {"genes": "Genes and hubs", "traits": "Traits", "function": "Function"}
+
+
+def render(context: ScreenContext) -> list[Node]:
+    """Show one module's genes, hubs and traits."""
+    result = context.result
+    if not result.colors:
+        back = link_button("Try another cut", context.link("modules"), main=True)
+        return [
+            heading("Module", "What is this module?"),
+            empty("There is no module", "Every gene is grey at this cut.", back),
+        ]
+    color = context.choice("module", result.colors)
+    label, genes = result.colors.index(color) + 1, result.genes_of(color)
+    note = context.notes.get(color) or Note(genes=[])
+
+    numbers = {"Genes": f"{len(genes):,}"}
+    numbers |= {
+        f"Variance, {s}": f"{e.variance_explained[label - 1]:.0%}"
+        for s, e in list(result.components.items())[:4]
+    }
+    if "stability" in result.evidence:
+        numbers["Stability"] = (
+            result.evidence["stability"]["verdict"][label - 1] or "too few bootstraps"
+        )
+    panel = context.choice("panel", list(_PANELS))
+    others = {"traits": gene_significance.render, "function": enrichment.of_module}
+    body = others[panel](context, color) if panel in others else _overview(context, color, note)
+    choices = {
+        c: f"{context.notes[c].name} ({c})" if c in context.notes and context.notes[c].name else c
+        for c in result.colors
+    }
+    return [
+        heading(
+            module_label(color, note.name),
+            "What is this module?",
+            stats(numbers),
+            tabs(context, "module", choices, "Module"),
+        ),
+        _missing(context),
+        _gene(context),
+        row(tabs(context, "panel", _PANELS, "What to show")),
+        *body,
+    ]
+
+
+def _overview(context: ScreenContext, color: str, note: Note) -> list[Node]:
+    result = context.result
+    label, genes = result.colors.index(color) + 1, result.genes_of(color)
+    hubs = memoize(("hubs", result, label), lambda: result.membership.hubs_of(label, genes))
+    combined = list(hubs)[-1]
+    strength = result.membership.strength(hubs[combined]["kme"]).sort_values(ascending=False)
+    # An exclusive module opens in a set that has it.
+    sets = list(dict.fromkeys([*present_among(result.sets, result.parameters), *result.sets]))
+    heatmap = module_heatmap(result, color, context.choice("set", sets), strength.index.tolist())
+    curve = (
+        chart_card(context, stability_curve(result, color))
+        if "stability" in result.evidence
+        else None
+    )
+    return [
+        chart_card(context, heatmap, tools=[tabs(context, "set", sets, "Set")]),
+        _genes(context, color, hubs, strength.index),
+        columns(
+            chart_card(context, hub_graph(result, color, strength, combined)),
+            curve,
+            _notes(context, color, note),
+        ),
+    ]
+
+
+def _missing(context: ScreenContext) -> Node:
+    asked = context.text("module")
+    if not asked or asked in context.result.colors or context.text("gene"):
+        return None
+    why = (
+        "Grey is not a module: it holds the genes that belong to none."
+        if asked == GREY
+        else f"There is no module '{asked}' at this cut."
+    )
+    return alert(f"{why} This is the largest module instead.", level="info")
+
+
+def _gene(context: ScreenContext) -> Node:
+    """Say where a gene that was searched for stands."""
+    result, gene = context.result, context.text("gene")
+    if gene not in result.prepared.annotation.index:
+        return None
+    [title] = result.prepared.titles([gene])
+    color = result.assignment.get(gene)
+    reasons = [
+        gone.reason for gone in result.prepared.dropped if gone.kind == "gene" and gene in gone.ids
+    ]
+    if color is None:
+        place = f"is not in the network ({', '.join(reasons)})"
+    elif color == GREY:
+        place = "is grey: it is in no module"
+    else:
+        place = f"is in {color}"
+    by_set = result.membership.of_gene(gene)
+    nearest = "; ".join(f"{name}: {kme.idxmax()} ({kme.max():.2f})" for name, kme in by_set.items())
+    text = f" {place}. Its highest kME is in {nearest or 'no module'}."
+    return alert(html.Span([html.Strong(title), text]), level="info")
+
+
+def _genes(
+    context: ScreenContext, color: str, hubs: dict[str, pd.DataFrame], ranked: "pd.Index[str]"
+) -> Node:
+    prepared = context.result.prepared
+    annotation = prepared.annotation.loc[ranked].iloc[:, :_SHOWN_ANNOTATION]
+    table = pd.DataFrame({"gene": ranked, "symbol": prepared.symbols.loc[ranked]}, ranked)
+    shown = {"gene": Column("Gene")}
+    if table["symbol"].any():
+        shown["symbol"] = Column("Symbol")
+    *sets, combined = hubs
+    for measure, title, kind in _MEASURES:
+        for at, name in enumerate([combined, *sets]):
+            table[f"{measure}{at}"] = hubs[name][measure]
+            shown[f"{measure}{at}"] = Column(f"{title}, {name}" if sets else title, kind)
+    if "gene_stability" in context.result.evidence:
+        table["stays"] = context.result.evidence["gene_stability"].set_index("gene")["stays"]
+        shown["stays"] = Column(
+            "Stays", "number", help="The share of bootstraps in which it stays with its module"
+        )
+    for at, name in enumerate(annotation.columns):
+        if name != prepared.symbols.name:
+            table[f"annotation{at}"], shown[f"annotation{at}"] = annotation[name], Column(name)
+    copies = {
+        "Copy ids": list(ranked),
+        "Copy symbols": list(dict.fromkeys(filter(None, table["symbol"]))),
+    }
+    tools = [
+        dmc.CopyButton(
+            label,
+            value="\n".join(names),
+            copiedChildren="Copied",
+            variant="subtle",
+            size="compact-xs",
+        )
+        for label, names in copies.items()
+        if names
+    ]
+    marked = ranked.tolist().index(context.text("gene")) if context.text("gene") in ranked else None
+    about = (
+        "kME is a gene's correlation with the eigengene; "
+        "kIM is its summed adjacency to the module's other genes."
+    )
+    files = download_link("All modules' genes", context.download("hubs.csv"))
+    return card(
+        f"Hub genes of {color}",
+        grid("genes", table, shown, marked=marked),
+        tools=[
+            *tools,
+            files,
+            download_link("kME of every gene", context.download("membership.csv")),
+        ],
+        about=about,
+    )
+
+
+def _notes(context: ScreenContext, color: str, note: Note) -> Node:
+    key = f"{context.analysis.result} {color}"
+    shared = {"debounce": True, "disabled": not context.editable, "error": None}
+    return card(
+        "Your name and notes",
+        dmc.TextInput(id=ids.note("name", key), label="Name", value=note.name, **shared),
+        dmc.Textarea(
+            id=ids.note("text", key),
+            label="Notes",
+            value=note.text,
+            autosize=True,
+            minRows=8,
+            **shared,
+        ),
+        about="They stay with these genes, whatever colour a later cut gives them.",
+    )

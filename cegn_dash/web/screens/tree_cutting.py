@@ -1,0 +1,313 @@
+"""Modules: where do I cut?"""
+
+import re
+from dataclasses import replace
+
+from dash import html
+
+from cegn_dash.cache import memoize
+from cegn_dash.export.charts import result_bands
+from cegn_dash.export.module_table import module_table
+from cegn_dash.figures.gene_tree import gene_tree, merge_tree
+from cegn_dash.figures.shared_genes import overlap_heatmap
+from cegn_dash.figures.tom import tom_heatmap
+from cegn_dash.model.arrays import Array
+from cegn_dash.model.errors import counted
+from cegn_dash.model.study import CONSENSUS
+from cegn_dash.results.result import Result
+from cegn_dash.stats.shared_genes import moved_genes, shared_genes
+from cegn_dash.stats.stability import RULE
+from cegn_dash.web.components.controls import form, option
+from cegn_dash.web.components.grid import Column, grid
+from cegn_dash.web.components.parts import (
+    Node,
+    card,
+    chart_card,
+    download_link,
+    empty,
+    folded,
+    heading,
+    hint,
+    link_button,
+    module_label,
+    notice_list,
+    picker,
+    row,
+    stats,
+    tabs,
+)
+from cegn_dash.web.context import ScreenContext
+from cegn_dash.web.screens import enrichment
+
+_PANELS = {
+    "table": "Module table",
+    "merging": "Merging",
+    "overlap": "Topological overlap",
+    "others": "Other modules",
+    "function": "Function",
+}
+
+
+def render(context: ScreenContext) -> list[Node]:
+    """Show the tree with its cut, and what the cut gives."""
+    result = context.result
+    numbers = {
+        "Modules": len(result.colors),
+        "Genes": f"{len(result.labels):,}",
+        "Grey": f"{(result.labels == 0).sum():,}",
+        **_network_numbers(result),
+    }
+    controls = form(
+        *(
+            option(context, name)
+            for name in ("cut_height", "deep_split", "min_module_size", "merge_cut_height")
+        )
+    )
+    advanced = folded(
+        "Advanced options",
+        form(*(option(context, name, explain=True) for name in ("cut", "pam", "prune"))),
+    )
+    panels = {
+        "table": _table,
+        "merging": _merging,
+        "overlap": _overlap,
+        "others": _others,
+        "function": _function,
+    }
+    panel = panels[context.choice("panel", list(_PANELS))]
+    return [
+        heading(
+            "Modules",
+            "Where do I cut?",
+            stats(numbers),
+            link_button("Next: Eigengene networks", context.link("networks"), main=True),
+        ),
+        _tree(context, controls, advanced, _moves(context)),
+        row(tabs(context, "panel", _PANELS, "What to show")),
+        panel(context),
+        *notice_list(result.notices, fold=True),
+    ]
+
+
+def _network_numbers(result: Result) -> dict[str, str]:
+    options = result.parameters
+    numbers: dict[str, str] = {}
+    if options.method.finder != "wgcna":
+        numbers["Finder"] = options.method.finder
+    elif options.network.hard_threshold is not None:
+        numbers["Threshold"] = f"{options.network.hard_threshold:g}"
+    else:
+        numbers["β"] = ", ".join(f"{power:g}" for power in dict.fromkeys(result.powers.values()))
+    if options.method.exclusive_to:
+        numbers["Exclusive to"] = ", ".join(options.method.exclusive_to)
+    return numbers
+
+
+def _tree(context: ScreenContext, *below: Node) -> Node:
+    """Draw the result's tree or, under the same bands, that of other modules."""
+    result, view = context.result, _view(context)
+    trees = {"": "This analysis"} | {name: f"Tree of {name}" for name in result.other_trees}
+    about = (
+        "Drag across the tree to zoom, down to gene names. Click a module in the band to open it."
+    )
+    if other := context.choice("tree", list(trees)):
+        own = result.parameters.changed(**result.parameters.alongside.set_settings.get(other, {}))
+        shown = replace(result, tree=result.other_trees[other], parameters=own)
+        chart = replace(gene_tree(shown, _bands(context), view=view), title=f"Gene tree of {other}")
+    else:
+        chart = gene_tree(result, _bands(context), view=view, draggable=True)
+        about = f"Drag the dashed line to cut. {about}"
+        if result.parameters.method.exclusive_to:
+            about += " A branch stays grey if another set has its module too, even more weakly."
+    about += " Each band is coloured by the sizes of its own modules."
+    traits = result.comparisons.traits
+    tools = [
+        html.A("Zoom out", href=context.link(zoom=None), className="tool") if view else None,
+        picker(context, "band", traits, "Add a trait band") if traits else None,
+        tabs(context, "tree", trees, "Tree"),
+    ]
+    return chart_card(context, chart, *below, tools=tools, about=about)
+
+
+def _view(context: ScreenContext) -> tuple[int, int] | None:
+    found = re.fullmatch(r"(\d{1,9})-(\d{1,9})", context.text("zoom"))
+    if found and int(found[1]) < min(int(found[2]), last := len(context.result.labels) - 1):
+        return int(found[1]), min(int(found[2]), last)
+    return None
+
+
+def _bands(context: ScreenContext) -> dict[str, Array]:
+    result = context.result
+    bands = result_bands(result)
+    for trait in context.several("band", result.comparisons.traits):
+        for name, rows in result.comparisons.significance(trait).groupby("set", sort=False):
+            bands[f"{trait} in {name}"] = rows["r"].to_numpy(float)
+    return bands
+
+
+def _moves(context: ScreenContext) -> Node:
+    """Say what the latest change did to the genes, and where each earlier module went."""
+    if context.editable and len(context.record.recent) > 1:
+        earlier = context.record.recent[-2]
+    elif context.visitor_cut:
+        earlier = context.analysis
+    else:
+        return None
+    table = shared_genes(context.project.result(earlier).assignment, context.result.assignment)
+    lines = []
+    for color, rows in table[table["overlap"] > 0].groupby("first", sort=False):
+        if rows["second"].tolist() != [color]:
+            ranked = rows.sort_values("overlap", ascending=False)[["second", "overlap"]].to_numpy()
+            targets = [html.Span([module_label(name), f" {count:,}"]) for name, count in ranked[:6]]
+            if len(ranked) > len(targets):
+                targets.append(html.Span(f"and {len(ranked) - len(targets)} more"))
+            lines.append(html.Li([module_label(str(color)), "→", *targets]))
+    summary = f"The last change moved {counted(moved_genes(table), 'gene')}"
+    if not lines:
+        return hint(f"{summary}.")
+    return folded(f"{summary}: see where each module went", html.Ul(lines, className="moves"))
+
+
+def _table(context: ScreenContext) -> Node:
+    result = context.result
+    if not result.colors and result.parameters.method.exclusive_to:
+        return empty("No exclusive module at this cut", "The note below says what to try.")
+    if not result.colors:
+        return empty(
+            "No module at this cut", "Raise `cut_height` or lower `min_module_size` above."
+        )
+    table = memoize(("module table", result), lambda: module_table(result))
+    names = table["color"].map({color: note.name for color, note in context.notes.items()})
+    columns = {
+        "color": Column(
+            "Module", "module", lambda line: context.link("module", module=line["color"])
+        ),
+        "name": Column("Name"),
+        "size": Column("Genes", "count"),
+        "verdict": Column(
+            "Verdict", link=lambda line: context.link("stability", module=line["color"]), help=RULE
+        ),
+        "h_index_jaccard": Column("H-index, Jaccard", "number"),
+        "top_term": Column(
+            "Top term",
+            "wide",
+            lambda line: context.link("module", module=line["color"], panel="function"),
+            "Named only at an FDR under 0.05",
+        ),
+        **{
+            f"variance_explained: {name}": Column(
+                f"Variance, {name}",
+                "number",
+                help="The share of the module's variance that its eigengene explains",
+            )
+            for name in result.sets
+        },
+        "preservation": Column(
+            "Preser­vation C",
+            "number",
+            help="How well its relations to other modules hold, in the worst pair of sets",
+        ),
+        "preservation_by_chance": Column(
+            "C by chance", "number", help="C with the modules' identities shuffled"
+        ),
+        "top_trait": Column(
+            "Top trait",
+            help="Named only at an FDR under 0.05",
+            link=lambda line: context.link("traits", module=line["color"], trait=line["top_trait"]),
+        ),
+        "top_trait_r": Column(
+            "r, consensus" if len(result.sets) > 1 else "r",
+            "number",
+            help="Of the consensus, if there are several sets",
+        ),
+        "top_trait_fdr": Column("FDR", "p"),
+        "top_hubs": Column("Top hubs", "wide"),
+        "h_index": Column("H-index, paper", "number"),
+        "size_p": Column("Size p", "p", help="How often shuffled genes give a module this large"),
+        "z_summary": Column(
+            "Zsummary", "number", help="The lowest of the sets' own modules that resemble it"
+        ),
+        "preservation_fdr": Column(
+            "FDR of C", "p", help="That its relations differ between sets only by chance"
+        ),
+    }
+    shown = table.assign(name=names) if names.any() else table
+    files = [
+        download_link("This table", context.download("module_table.csv")),
+        download_link("Genes and their modules", context.download("modules.csv")),
+    ]
+    return card(
+        "Module table",
+        grid("modules", shown, columns, height=720),
+        hint(RULE) if "verdict" in table else None,
+        _unplaced(context),
+        tools=files,
+    )
+
+
+def _unplaced(context: ScreenContext) -> Node:
+    placed = {note.id for note in context.notes.values()}
+    lost = [
+        f"{note.name or 'Unnamed'} ({counted(len(note.genes), 'gene')}) {note.text}"
+        for note in context.record.notes
+        if note.id not in placed
+    ]
+    if not lost:
+        return None
+    return folded(
+        f"Notes without a module ({len(lost)})",
+        hint("Their genes form no single module at this cut. They return when the genes do."),
+        html.Ul([html.Li(text) for text in lost], className="notes"),
+    )
+
+
+def _merging(context: ScreenContext) -> Node:
+    if len(context.result.unmerged_eigengenes[0]) < 2:
+        return empty("Nothing to merge", "This cut gives fewer than two modules.")
+    about = (
+        "Drag the dashed line: modules that join below it merge. "
+        "Merging repeats with the new eigengenes, so a few more may follow."
+    )
+    return chart_card(context, merge_tree(context.result, draggable=True), about=about)
+
+
+def _overlap(context: ScreenContext) -> Node:
+    sets = context.result.sets
+    names = [CONSENSUS, *sets] if len(sets) > 1 else sets
+    chart = tom_heatmap(context.result, context.choice("set", names), _view(context))
+    return chart_card(
+        context,
+        chart,
+        tools=[tabs(context, "set", names, "Set")],
+        about="Genes are in the order of the tree. Zoom here or in the tree for more detail.",
+    )
+
+
+def _others(context: ScreenContext) -> Node:
+    result = context.result
+    switches = form(
+        option(context, "set_modules", explain=True) if len(result.sets) > 1 else None,
+        option(context, "both_signs", explain=True),
+    )
+    about = (
+        "They appear as bands under the tree. To add the modules of an earlier run, upload its "
+        "table of genes and modules on the Data screen."
+    )
+    cards = [card("Other modules of the same genes", switches, about=about)]
+    if names := result.partitions.columns.tolist():
+        name = context.choice("other", names)
+        chart = overlap_heatmap("module-overlap", result.overlap_with(name), name, "this analysis")
+        tools = [
+            tabs(context, "other", names, "Other modules"),
+            download_link("All overlaps", context.download("overlap.csv")),
+        ]
+        about = (
+            "A module whose genes are mostly grey in this analysis is not shared. "
+            "Colours mean different genes on the two axes."
+        )
+        cards.append(chart_card(context, chart, tools=tools, about=about))
+    return html.Div(cards, className="stack")
+
+
+def _function(context: ScreenContext) -> Node:
+    return html.Div(enrichment.overview(context), className="stack")

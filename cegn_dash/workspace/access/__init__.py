@@ -1,0 +1,1 @@
+"""Accounts, and who may see or change a project."""

@@ -1,0 +1,1 @@
+"""Projects in a server's data folder, and the changes that users make to them."""
