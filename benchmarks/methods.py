@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 from cegn_dash import api
-from cegn_dash.io.files import Source
 from cegn_dash.io.gene_sets import read_collection
+from cegn_dash.model.input_files import Source
 from cegn_dash.modules.labels import members
 from cegn_dash.simulation.genes import genes_around
 from cegn_dash.stats.enrichment import Matched

@@ -90,7 +90,7 @@ def preservation(rounds: int, r_rounds: int) -> tuple[float, float, float]:
     result = api.run(files, set_modules=True, **NETWORK, **options)
     # One of our rounds tests both sexes' modules, and one of R's only the females'.
     ours = np.array(in_cegn(result, "preservation_permutations", rounds)) / 2
-    tables = {**result.prepared.sets, "colors": result.partitions["Female"]}
+    tables = {**result.prepared.sets, "colors": result.fit.partitions["Female"]}
     return in_r(R_PRESERVATION, tables, r_rounds), *ours
 
 

@@ -47,7 +47,7 @@ def action(name: str) -> Callable[[Callable[[Click], None]], None]:
 
 
 def register(app: Dash) -> None:
-    """One callback serves every button."""
+    """Add the one callback that serves every button."""
     app.callback(
         Input(ids.action(MATCH, MATCH), "n_clicks"),
         State(ids.URL, "pathname"),

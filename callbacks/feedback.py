@@ -7,10 +7,10 @@ from typing import Any
 from dash import set_props
 
 from cegn_dash.model.errors import InputError
+from cegn_dash.model.spelling import in_words
 from cegn_dash.storage.disk import disk_failure
 from cegn_dash.storage.schema import new_id
 from cegn_dash.web import ids
-from cegn_dash.web.components.parts import in_words
 from cegn_dash.web.components.status import job_bar
 from cegn_dash.web.guard import workspace
 from cegn_dash.workspace.jobs import Job, launched_before

@@ -7,10 +7,10 @@ from dash import MATCH, Dash, Input, State, ctx
 
 from cegn_dash.model.errors import InputError
 from cegn_dash.prep.traits import classify
+from cegn_dash.storage.schema import Setup
 from cegn_dash.web import ids
 from cegn_dash.web.context import ScreenContext, parse_query
 from cegn_dash.web.guard import locate, project_at
-from cegn_dash.workspace.desk import Desk
 from cegn_dash.workspace.projects import edits, named_analyses, notes
 from cegn_dash.workspace.projects.project import Project
 from cegn_dash.workspace.projects.visitor_cuts import CUT_OPTIONS
@@ -19,7 +19,7 @@ from .feedback import go_to, showing_errors
 
 
 def register(app: Dash) -> None:
-    """One callback serves each kind of control."""
+    """Add one callback for each kind of control."""
     controls = [
         (ids.option(MATCH, MATCH), "value", _option),
         (ids.option(MATCH, MATCH) | {"type": "switch"}, "checked", _option),
@@ -67,43 +67,43 @@ def _option(project: Project, name: str, key: str, value: Any) -> None:
         value = "auto"
     elif name == "use_set" and not value:
         raise InputError("Keep at least one set.")
-    elif name == "use_set" and set(value) >= set(Desk(project, setup).study().sets):
+    elif name == "use_set" and set(value) >= set(project.reader(setup).study().sets):
         value = None
     elif name == "power" and key:
-        value = _powers(Desk(project, setup), key, value)
+        value = _powers(project, setup, key, value)
     elif name == "set_settings":
         others = dict(setup.parameters.alongside.set_settings)
         others.pop(key, None)
         value = others | ({key: value} if value else {})
     elif name in ("trait", "trait_order"):
-        value = _trait_types(Desk(project, setup), key, value, order=name == "trait_order")
+        value = _trait_types(project, setup, key, value, order=name == "trait_order")
         name = "trait"
     edits.set_options(project, {name: None if value in ("", []) else value})
 
 
-def _powers(desk: Desk, name: str, value: Any) -> Any:
-    """Once one set has a power of its own, the others keep the one that they had."""
-    power = desk.setup.parameters.network.power
+def _powers(project: Project, setup: Setup, name: str, value: Any) -> Any:
+    """Return the powers once one set has its own. The others keep the one that they had."""
+    power = setup.parameters.network.power
     if value == "":
         return None if isinstance(power, dict) else power
     if isinstance(power, dict):
         return power | {name: value}
-    scan = desk.stored_scan() if power == "auto" else None
+    scan = project.stored_scan(setup) if power == "auto" else None
     usual = scan.power if scan else value if power == "auto" else power
-    return dict.fromkeys(desk.study().sets, usual) | {name: value}
+    return dict.fromkeys(project.reader(setup).study().sets, usual) | {name: value}
 
 
-def _trait_types(desk: Desk, column: str, value: str | None, *, order: bool) -> dict[str, str]:
-    types = {
-        name: kind for name, kind in desk.setup.parameters.traits.trait.items() if name != column
-    }
+def _trait_types(
+    project: Project, setup: Setup, column: str, value: str | None, *, order: bool
+) -> dict[str, str]:
+    types = {name: kind for name, kind in setup.parameters.traits.trait.items() if name != column}
     if value and order and "<" not in value:
         raise InputError("Write at least two levels with < between them.")
     if value:
         types[column] = (
             f"{'binary' if value.count('<') == 1 else 'ordered'}:{value}" if order else value
         )
-    classify(desk.prepared().sheet, types)
+    classify(project.reader(setup).prepared(setup.parameters).sheet, types)
     return types
 
 

@@ -19,7 +19,7 @@ _PATIENCE = 3
 
 
 def register(app: Dash, settings: Settings) -> None:
-    """The background callback computes, but the page learns of it from the disk alone."""
+    """Add the background callback that does a job, and the poll that follows it on disk."""
     app.callback(
         Output(ids.FINISHED, "data"),
         Input(ids.LAUNCH, "data"),

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from dash import Dash, Input, Output, html, set_props
 
-from cegn_dash.figures.theme import Theme
+from cegn_dash.charts.theme import Theme
 from cegn_dash.model.errors import InputError
 from cegn_dash.web import ids, navigation
 from cegn_dash.web.components.parts import Node, empty, link_button
@@ -79,13 +79,13 @@ def _stack(key: str, nodes: list[Node]) -> Node:
 
 
 def _wants_scan(context: ScreenContext) -> bool:
-    """The scan starts by itself on its screen, but only once for a setup."""
+    """Tell whether to start the scan: by itself on its screen, but only once for a setup."""
     job = context.job
     if context.screen != "network" or not context.editable or (job and job.active):
         return False
-    same_setup = job is not None and job.setup.key == context.record.setup.key
+    same_setup = job is not None and job.setup.identity == context.record.setup.identity
     if job and same_setup and (job.kind == "scan" or job.status != "done"):
         return False
     with suppress(InputError):
-        return context.desk.stored_scan() is None
+        return context.scan is None
     return False

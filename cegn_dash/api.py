@@ -1,6 +1,10 @@
-"""The Python interface. Its names are importable from `cegn_dash`."""
+"""The Python interface. Its names are importable from `cegn_dash`.
 
-from collections.abc import Iterator, Mapping
+After a change here or to an option, `python -m scripts.write_stubs` renews what editors read.
+"""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from os import PathLike
@@ -10,26 +14,24 @@ from typing import Any
 
 import pandas as pd
 
-from cegn_dash.export.config import hashes, input_paths
+from cegn_dash.catalogue import tables as catalogue
 from cegn_dash.export.graphs import module_graph
 from cegn_dash.export.h5ad import to_anndata
 from cegn_dash.export.methods_text import methods_text
 from cegn_dash.export.results_folder import write_files
-from cegn_dash.io.files import Source
 from cegn_dash.model.errors import Cancelled, InputError, listing
-from cegn_dash.model.gene_sets import References
+from cegn_dash.model.notices import AnalysisWarning, Notice
 from cegn_dash.model.options import Export
-from cegn_dash.model.parameters import FIELDS, Parameters, reject_unknown
+from cegn_dash.model.parameters import FIELDS, Parameters, Preparation, Traits, reject_unknown
 from cegn_dash.model.progress import Progress, duration, ignore
 from cegn_dash.model.reading import READING_FIELDS
+from cegn_dash.model.signatures import with_options
 from cegn_dash.model.study import Prepared, Study
-from cegn_dash.pipeline import plan
-from cegn_dash.pipeline.inputs import load_study
-from cegn_dash.pipeline.references import read_assignments, read_collections
-from cegn_dash.pipeline.run import Material, analyse
+from cegn_dash.pipeline.arguments import reference_files, study_files
+from cegn_dash.pipeline.inputs import Reader
+from cegn_dash.pipeline.plan import Scan
 from cegn_dash.pipeline.runner import Runner
 from cegn_dash.pipeline.store import Store
-from cegn_dash.prep import prepare as preparation
 from cegn_dash.prep import quality
 from cegn_dash.resampling.run import ResamplingRun
 from cegn_dash.results.result import Result
@@ -38,13 +40,17 @@ from cegn_dash.simulation.study import simulate
 from cegn_dash.stats.shared_genes import shared_genes
 
 __all__ = [
+    "AnalysisWarning",
     "Cancelled",
     "InputError",
+    "Prepared",
     "Result",
+    "Scan",
     "Study",
     "compare",
     "example_gene_sets",
     "example_study",
+    "load",
     "methods_text",
     "module_graph",
     "plots",
@@ -54,159 +60,276 @@ __all__ = [
     "sample_quality",
     "scan_powers",
     "simulate",
+    "table",
     "to_anndata",
     "write",
 ]
 
-Folder = str | PathLike[str]
-_STUDY_OPTIONS = {"samples", "gene_map", *READING_FIELDS}
+_PREPARING = READING_FIELDS | Preparation.model_fields | Traits.model_fields
+_SCANNING = _PREPARING | {name: FIELDS[name] for name in ("network_type", "correlation")}
 
 
+@with_options(READING_FIELDS)
 def read_study(sets: Any, *, samples: Any = None, gene_map: Any = None, **options: Any) -> Study:
     """Read expression data and match it by id.
 
+    An option about a file takes one value for all files, or a dictionary by the name of each set
+    or sheet.
+
     Args:
-        sets: A mapping from each set's name to its matrix, or one matrix. A matrix is a DataFrame
-            with genes in rows, an AnnData object or a path.
-        samples: A sample sheet, as a DataFrame or a path, or a list of them.
+        sets: A mapping from each set's name to its matrix, or one matrix. A matrix is a path, a
+            DataFrame with genes in rows or an AnnData object.
+        samples: A sample sheet, as a path or a DataFrame, or a list of them.
         gene_map: A two-column table that pairs the gene ids of different sets.
-        **options: How to read them, such as `split_by` or `id_column`.
+        **options: Each option.
+
+    Example:
+        >>> truth = cegn.simulate(genes=1200)
+        >>> cegn.read_study(truth.sets, samples=truth.samples)
+        <Study: 1,200 genes and 120 samples in 'Set1', 'Set2'>
     """
     reject_unknown(options, READING_FIELDS)
-    named = sets if isinstance(sets, Mapping) else {"all": sets}
-    matrices = {str(name): Source.of(data, f"The matrix '{name}'") for name, data in named.items()}
-    sheets = [Source.of(data, f"Sample sheet {k}") for k, data in enumerate(_listed(samples), 1)]
-    maps = [Source.of(data, "The gene map") for data in _listed(gene_map)]
-    study = load_study(matrices, sheets, next(iter(maps), None), options)
-    return replace(study, sources=_paths(*matrices.values(), *sheets, *maps))
+    study = Reader(study_files(sets, samples, gene_map, options)).study()
+    _warn(study.notices)
+    return study
 
 
 def example_study() -> Study:
-    """Return a simulated study of three sets, with shared and set-specific modules and traits."""
+    """Return a simulated study of three sets, with shared and set-specific modules and traits.
+
+    Example:
+        >>> cegn.example_study()
+        <Study: 1,800 genes and 194 samples in 'Control', 'Treated', 'Recovery'>
+    """
     sets, sheet = example_tables()
     return read_study(sets, samples=sheet)
 
 
-def prepare(study: Any, **options: Any) -> Prepared:
-    """Return the values that `run` would correlate. It takes the same arguments."""
-    return _start(study, options)[1]
+@with_options(_PREPARING, more=True)
+def prepare(study: Any, *, samples: Any = None, gene_map: Any = None, **options: Any) -> Prepared:
+    """Return the values that `run` would correlate, as `.sets`, with `.dropped_table()`.
+
+    Args:
+        study: A `Study`, or the sets that `read_study` takes.
+        samples: A sample sheet, unless the study has been read.
+        gene_map: A table that pairs the sets' gene ids, unless the study has been read.
+        **options: Each option.
+
+    Example:
+        >>> cegn.prepare(study, top_genes=500).sets["Control"].shape
+        (500, 70)
+    """
+    reader, parameters = _start(study, samples, gene_map, options)
+    prepared = reader.prepared(parameters)
+    _warn(prepared.notices, study)
+    return prepared
 
 
-def sample_quality(study: Any, **options: Any) -> pd.DataFrame:
-    """Return each sample's standardised connectivity and principal components, worst first."""
-    return quality.quality_table(quality.sample_quality(prepare(study, **options)))
+@with_options(_PREPARING, more=True)
+def sample_quality(
+    study: Any, *, samples: Any = None, gene_map: Any = None, **options: Any
+) -> pd.DataFrame:
+    """Return each sample's standardised connectivity and principal components, worst first.
+
+    Args:
+        study: A `Study`, or the sets that `read_study` takes.
+        samples: A sample sheet, unless the study has been read.
+        gene_map: A table that pairs the sets' gene ids, unless the study has been read.
+        **options: Each option.
+
+    Example:
+        >>> list(cegn.sample_quality(study))
+        ['set', 'sample', 'z_connectivity', 'outlier', 'PC1', 'PC2']
+    """
+    reader, parameters = _start(study, samples, gene_map, options)
+    prepared = reader.prepared(parameters)
+    _warn(prepared.notices, study)
+    return quality.quality_table(quality.sample_quality(prepared))
 
 
-def compare(first: Result, second: Result) -> pd.DataFrame:
-    """Return the overlap of two results' modules: first, second, overlap, p, fdr."""
-    return shared_genes(first.assignment, second.assignment)
-
-
+@with_options(_SCANNING, more=True)
 def scan_powers(
-    study: Any, *, cache_dir: Folder | None = None, progress: Progress = ignore, **options: Any
-) -> plan.Scan:
-    """Return the scale-free fit of each set at each power, and the power that `run` would take."""
+    study: Any,
+    *,
+    samples: Any = None,
+    gene_map: Any = None,
+    cache_dir: str | PathLike[str] | None = None,
+    progress: Progress = ignore,
+    **options: Any,
+) -> Scan:
+    """Return the scale-free fit of each set at each power, and the power that `run` would take.
+
+    Args:
+        study: A `Study`, or the sets that `read_study` takes.
+        samples: A sample sheet, unless the study has been read.
+        gene_map: A table that pairs the sets' gene ids, unless the study has been read.
+        cache_dir: A folder that keeps the stages between calls.
+        progress: Called with the current step and its finished share. It may raise `Cancelled`.
+        **options: Each option.
+
+    Example:
+        >>> scan = cegn.scan_powers(study, network_type="unsigned")
+        >>> figure = cegn.pl.power_scan(scan)
+    """
+    reader, parameters = _start(study, samples, gene_map, options)
     with _runner(cache_dir, progress) as runner:
-        _, prepared, parameters = _start(study, options)
-        return plan.scan_powers(plan.StageInputs.of(prepared), parameters, runner)
+        scan = reader.scan(parameters, runner)
+    _warn([scan.reason])
+    return scan
 
 
+@with_options(READING_FIELDS | FIELDS)
 def run(
     study: Any,
     *,
+    samples: Any = None,
+    gene_map: Any = None,
     gene_sets: Any = None,
     assignment: Mapping[str, Any] | None = None,
-    cache_dir: Folder | None = None,
+    cache_dir: str | PathLike[str] | None = None,
     progress: Progress = ignore,
     **options: Any,
 ) -> Result:
     """Find the consensus modules of a study, or the modules of one set.
 
+    The options are those of `cegn run`, with underscores. Where the command line repeats one, give
+    a list; where it takes NAME=value, give a dictionary.
+
     Args:
-        study: A `Study`, or what `read_study` takes.
+        study: A `Study`, or the sets that `read_study` takes.
+        samples: A sample sheet, unless the study has been read.
+        gene_map: A table that pairs the sets' gene ids, unless the study has been read.
         gene_sets: A GMT file, a list of genes in a file or a mapping from terms to genes; or a list
             of those.
         assignment: Earlier modules to compare with, by name: tables or paths of genes and modules.
         cache_dir: A folder that keeps the stages between calls, so a new cut builds no network.
         progress: Called with the current step and its finished share. It may raise `Cancelled`.
-        **options: Those of `cegn run`, with underscores, such as `power=6, cut_height=0.99`.
+        **options: Each option.
+
+    Example:
+        >>> cegn.run(cegn.example_study(), power=12, min_module_size=40)
+        <Result: 8 modules of 1,800 genes in 'Control', 'Treated', 'Recovery'>
     """
-    collections = [
-        Source.of(data, f"gene sets {k}") for k, data in enumerate(_listed(gene_sets), 1)
-    ]
-    earlier = {
-        name: Source.of(data, f"The assignment '{name}'")
-        for name, data in (assignment or {}).items()
-    }
+    reader, parameters = _start(study, samples, gene_map, options)
+    files = (*reader.files.files, *reference_files(gene_sets, assignment or {}))
+    reader = replace(reader, files=replace(reader.files, files=files))
     with _runner(cache_dir, progress) as runner:
-        with runner.timed("prepare", "Reading and preparing"):
-            study, prepared, parameters = _start(study, options)
-            references = References(
-                read_collections(collections), read_assignments(earlier, prepared.genes)
-            )
-        files = _input_options(study, collections, earlier)
-        material = Material.of(prepared)
-        result = analyse(material, parameters, runner, references, files)
-        result = replace(result, sources=study.sources + _paths(*collections, *earlier.values()))
-        evidence = ResamplingRun(result, parameters.resampling, runner, material.inputs)
-        if not evidence.counts:
-            return result
-        progress(f"Resampling will take roughly {duration(evidence.seconds)}", 1)
-        return evidence.gather()
+        result = reader.result(parameters, runner)
+        resampling = ResamplingRun(result, parameters.resampling, runner)
+        if resampling.counts:
+            progress(f"Resampling will take roughly {duration(resampling.seconds)}", 1)
+            result = resampling.gather()
+    _warn(result.notices, study)
+    return result
 
 
-def write(result: Result, folder: Folder, *exports: Export) -> None:
-    """Write a result's files as `cegn run --out` does, with exports such as "report"."""
-    write_files(result, Path(folder), exports)
+def load(path: str | PathLike[str], analysis: str | None = None) -> Result:
+    """Open a project archive from `Result.save`, `cegn run --export archive` or the dashboard.
+
+    Nothing is computed again, and nothing in the file is run.
+
+    Args:
+        path: The archive.
+        analysis: The name of one of its saved analyses. By default, the one that was on screen.
+
+    Example:
+        >>> result.save("kept.cegn.zip")
+        >>> cegn.load("kept.cegn.zip")
+        <Result: 8 modules of 1,800 genes in 'Control', 'Treated', 'Recovery'>
+    """
+    from cegn_dash.storage.saving import load_result
+
+    result = load_result(Path(path).expanduser(), analysis)
+    _warn(result.notices)
+    return result
+
+
+def compare(first: Result, second: Result) -> pd.DataFrame:
+    """Return the genes that two results' modules share: first, second, overlap, p, fdr.
+
+    Args:
+        first: An analysis.
+        second: Another analysis of the same genes.
+
+    Example:
+        >>> shared = cegn.compare(result, coarser).query("overlap > 0")
+    """
+    return shared_genes(first.assignment, second.assignment)
+
+
+def table(result: Result, name: str, **choices: Any) -> pd.DataFrame:
+    """Return any table that a run writes or the dashboard shows, unrounded.
+
+    Args:
+        result: An analysis.
+        name: The table's file name, such as "module_table".
+        **choices: Those that the table offers, such as `trait` or `module`.
+
+    Example:
+        >>> cegn.table(result, "module_table")["size"].sum() < 1800
+        np.True_
+        >>> genes = cegn.table(result, "gene_significance", trait="weight")
+    """
+    known, name = catalogue.tables(), name.removesuffix(".csv")
+    if name not in known:
+        raise InputError(f"There is no table '{name}'. Choose from {listing(sorted(known), 99)}.")
+    return known[name].make(result, **known[name].checked(choices)).copy()
 
 
 def plots(result: Result) -> dict[str, Any]:
-    """Return every figure by name, as Plotly figures."""
-    from plotly.graph_objects import Figure
+    """Return every figure of the report by name, as Plotly figures. `pl` draws one at a time.
 
-    from cegn_dash.export.charts import all_charts
-    from cegn_dash.figures.theme import figure
+    Args:
+        result: An analysis.
 
-    return {chart.name: Figure(figure(chart, "print")) for chart in all_charts(result)}
+    Example:
+        >>> figure = cegn.plots(result)["gene-tree"]
+    """
+    from cegn_dash.catalogue.figures import all_charts
+    from cegn_dash.charts.theme import for_notebook
 
-
-def _input_options(
-    study: Study, collections: list[Source], earlier: dict[str, Source]
-) -> dict[str, Any]:
-    """Return what `cegn run` needs to read the same files, if the study came from files."""
-    if not study.inputs:
-        return {}
-    assignments = {name: path for name, source in earlier.items() for path in _paths(source)}
-    files = study.inputs | {"gene_sets": list(_paths(*collections)), "assignment": assignments}
-    return files | {"sha256": hashes(input_paths(files))}
+    return {chart.name: for_notebook(chart) for chart in all_charts(result)}
 
 
-def _paths(*sources: Source) -> tuple[Path, ...]:
-    return tuple(source.data.resolve() for source in sources if isinstance(source.data, Path))
+def write(result: Result, folder: str | PathLike[str], *exports: Export) -> None:
+    """Write a result's files, as `cegn run --out` does.
+
+    Args:
+        result: An analysis.
+        folder: Where to write. Only files that an earlier run wrote are replaced.
+        *exports: What to write besides the tables, such as "report", "excel" or "archive".
+
+    Example:
+        >>> cegn.write(result, "results", "gmt")
+    """
+    write_files(result, Path(folder), exports)
 
 
-def _listed(value: Any) -> list[Any]:
-    if value is None:
-        return []
-    return list(value) if isinstance(value, list | tuple) else [value]
-
-
-def _start(study: Any, options: Mapping[str, Any]) -> tuple[Study, Prepared, Parameters]:
-    reject_unknown(options, {*FIELDS, *_STUDY_OPTIONS})
-    parameters = Parameters.of({k: v for k, v in options.items() if k in FIELDS})
-    reading = {k: v for k, v in options.items() if k not in FIELDS}
+def _start(
+    study: Any, samples: Any, gene_map: Any, options: Mapping[str, Any]
+) -> tuple[Reader, Parameters]:
+    """Return the reader of a study or of its files, and the options of the analysis."""
+    reject_unknown(options, {*FIELDS, *READING_FIELDS, "samples", "gene_map"})
+    parameters = Parameters.of({name: value for name, value in options.items() if name in FIELDS})
+    reading = {name: value for name, value in options.items() if name not in FIELDS}
     if not isinstance(study, Study):
-        study = read_study(study, **reading)
-    elif reading:
-        raise InputError(
-            f"This study has been read already: give {listing(reading)} to read_study."
-        )
-    prepared = preparation.prepare(study, parameters.preparation, parameters.traits)
-    return study, prepared, parameters
+        return Reader(study_files(study, samples, gene_map, reading)), parameters
+    files = {"samples": samples, "gene_map": gene_map}
+    if late := [*reading, *(name for name, file in files.items() if file is not None)]:
+        raise InputError(f"This study has been read already: give {listing(late)} to read_study.")
+    return Reader(study.files, read_already=study), parameters
+
+
+def _warn(notices: Iterable[Notice], study: object = None) -> None:
+    """Raise the warnings among some notices, but for those that reading a study has raised."""
+    raised = study.notices if isinstance(study, Study) else ()
+    for notice in notices:
+        if notice.level == "warning" and notice not in raised:
+            warnings.warn(str(notice), AnalysisWarning, stacklevel=3)
 
 
 @contextmanager
-def _runner(cache_dir: Folder | None, progress: Progress) -> Iterator[Runner]:
+def _runner(cache_dir: str | PathLike[str] | None, progress: Progress) -> Iterator[Runner]:
     with ExitStack() as stack:
         folder = cache_dir or stack.enter_context(
             TemporaryDirectory(prefix="cegn-", ignore_cleanup_errors=True)

@@ -38,9 +38,8 @@ def membership(names, **options):
     result = cegn_dash.run(files(names), power=5.5, **options)
     labels = from_r("labels")["module"].to_numpy()
     found = EigengeneFinder(x.to_numpy() for x in result.prepared.sets.values())(labels)
-    return replace(
-        result, labels=labels, components=dict(zip(names, found, strict=True))
-    ).membership
+    fit = replace(result.fit, labels=labels, components=dict(zip(names, found, strict=True)))
+    return replace(result, fit=fit).membership
 
 
 @pytest.fixture(scope="module", params=sorted(FIXTURES.glob("study-*")), ids=lambda path: path.name)

@@ -12,7 +12,7 @@ from cegn_dash.commands.run import PATH
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.parameters import Preparation, Traits
-from cegn_dash.model.reading import READING_FIELDS, Assembly, MatrixReading, SheetReading
+from cegn_dash.model.reading import READING_FIELDS
 
 
 @click.command()
@@ -26,8 +26,8 @@ def check(
 ) -> None:
     """Show how an expression matrix is read."""
     from cegn_dash.io.csv_writer import write_csv
-    from cegn_dash.io.files import Source
-    from cegn_dash.pipeline.inputs import read_matrix, read_sheet
+    from cegn_dash.pipeline.arguments import study_files
+    from cegn_dash.pipeline.inputs import Reader
     from cegn_dash.prep.assemble import assemble
     from cegn_dash.prep.prepare import prepare
     from cegn_dash.prep.quality import outlier_notices, sample_quality
@@ -37,10 +37,10 @@ def check(
     with plain_errors():
         if write and write.resolve() in {path.resolve() for path in (file, *samples)}:
             raise InputError(f"--write would replace the input {write}. Name another file.")
-        options = by_file(given(typed), [])
-        sheets = [read_sheet(Source.of(path, ""), SheetReading.pick(options)) for path in samples]
-        matrix = read_matrix(Source.of(file, ""), MatrixReading.pick(options), sheets)
-        study = assemble({"all": matrix}, sheets, None, Assembly.pick(options))
+        reader = Reader(study_files(file, samples, None, by_file(given(typed), [])))
+        sheets = reader.sheets()
+        matrix = reader.matrix(reader.files.files[0], sheets)
+        study = assemble({"all": matrix}, sheets, None, reader.files.assembly)
         values = study.matrices["all"]
         if write:
             write_csv(values.reset_index(allow_duplicates=True), write)

@@ -1,6 +1,7 @@
 """`cegn compile`."""
 
 from typing import Any
+from warnings import catch_warnings
 
 import click
 
@@ -15,7 +16,7 @@ _VARIANTS: list[dict[str, Any]] = [
 def compile_kernels() -> None:
     """Compile every kernel now, so that no first run waits for it."""
     from cegn_dash import api
-    from cegn_dash.export.tables import all_tables
+    from cegn_dash.catalogue.tables import all_tables
     from cegn_dash.simulation.example import example_tables
 
     sets, sheet = example_tables()
@@ -27,5 +28,6 @@ def compile_kernels() -> None:
         "min_module_size": 10,
         "set_modules": True,
     }
-    for options in _VARIANTS:
-        all_tables(api.run(sets, **common, **options))
+    with catch_warnings(action="ignore", category=api.AnalysisWarning):
+        for options in _VARIANTS:
+            all_tables(api.run(sets, **common, **options))

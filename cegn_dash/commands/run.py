@@ -2,12 +2,14 @@
 
 from pathlib import Path
 from typing import Any
+from warnings import catch_warnings
 
 import click
 
 from cegn_dash.commands.options import by_file, given, options_for, plain_errors, with_flags
 from cegn_dash.commands.progress import show_progress
 from cegn_dash.model.errors import InputError, counted, listing
+from cegn_dash.model.notices import AnalysisWarning
 from cegn_dash.model.options import EXPORT_NAMES
 from cegn_dash.model.parameters import FIELDS, reject_unknown
 from cegn_dash.model.reading import READING_FIELDS
@@ -40,7 +42,7 @@ PATH = click.Path(path_type=Path)
 def run(config: Path | None, **typed: Any) -> None:
     """Find the modules that sets share, and write them with their eigengene networks."""
     from cegn_dash import api
-    from cegn_dash.export.config import input_files, input_paths, read_config
+    from cegn_dash.export.config import input_paths, read_config
     from cegn_dash.export.results_folder import check_ready
 
     with plain_errors():
@@ -51,16 +53,16 @@ def run(config: Path | None, **typed: Any) -> None:
             exports.append("report")
         expected = options.pop("provenance", {}).get("sha256", {})
         check_ready(out, exports, input_paths(options | {"set": sets}))
-        with show_progress() as progress:
+        with show_progress() as progress, catch_warnings(action="ignore", category=AnalysisWarning):
             result = api.run(sets, progress=progress, **options)
             progress("Writing the results", 0)
             api.write(result, out, *exports)
             progress("Writing the results", 1)
 
-    changed = [name for name, own in input_files(result).items() if expected.get(name, own) != own]
+    changed = [name for name, own in result.files.hashes.items() if expected.get(name, own) != own]
     if changed:
         click.echo(f"Warning: {listing(changed)} changed since {config} was written.", err=True)
-    for notice in (*result.notices, *result.enrichment.notices):
+    for notice in result.notices:
         label = "Warning" if notice.level == "warning" else "Note"
         click.echo(f"{label}: {with_flags(str(notice))}", err=True)
     grey = int((result.labels == 0).sum())

@@ -89,14 +89,13 @@ def worker(**typed: Any) -> None:
 def _warm_up(workspace: "Workspace") -> None:
     """Compile the kernels while the user finds the browser, so that the example opens at once."""
     from cegn_dash import api
-    from cegn_dash.model.gene_sets import References
     from cegn_dash.model.parameters import Parameters
-    from cegn_dash.pipeline.run import Material, analyse
+    from cegn_dash.pipeline.run import find_modules
     from cegn_dash.pipeline.runner import Runner
     from cegn_dash.prep.prepare import prepare
     from cegn_dash.workspace.workspace import EXAMPLE_OPTIONS
 
     options = Parameters.of(EXAMPLE_OPTIONS)
-    material = Material.of(prepare(api.example_study(), options.preparation, options.traits))
+    prepared = prepare(api.example_study(), options.preparation, options.traits)
     with suppress(InputError, OSError):  # A full disk is reported when the user meets it.
-        analyse(material, options, Runner(workspace.store), References((), {}), {})
+        find_modules(prepared, options, Runner(workspace.store), {})

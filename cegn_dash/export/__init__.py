@@ -1,1 +1,1 @@
-"""What a result is written out as."""
+"""The files that a result is written as: its folder of tables, the report and other exports."""

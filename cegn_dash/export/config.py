@@ -1,9 +1,8 @@
 """analysis.toml: the settings that repeat a run."""
 
-import hashlib
 import platform
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,6 @@ import tomli_w
 
 from cegn_dash import __version__
 from cegn_dash.model.errors import InputError
-from cegn_dash.model.ids import distinct
 from cegn_dash.results.result import Result
 
 _PATH_OPTIONS = (
@@ -31,39 +29,16 @@ def config_text(result: Result) -> str:
     """Return the inputs and every option, with β as it was resolved."""
     powers = set(result.powers.values())
     resolved = {"power": powers.pop() if len(powers) == 1 else result.powers}
-    options = result.inputs | result.parameters.options() | resolved
+    options = result.files.options() | result.parameters.options() | resolved
     kept = {
-        name: _plain(value)
-        for name, value in options.items()
-        if value not in (None, [], {}, ()) and name != "sha256"
+        name: _plain(value) for name, value in options.items() if value not in (None, [], {}, ())
     }
     versions = {"cegn-dash": __version__, "python": platform.python_version()} | {
         name: version(name) for name in ("numpy", "scipy", "pandas", "numba")
     }
     return tomli_w.dumps(
-        kept | {"provenance": {"versions": versions, "sha256": input_files(result)}}
+        kept | {"provenance": {"versions": versions, "sha256": result.files.hashes}}
     )
-
-
-def input_files(result: Result) -> dict[str, str]:
-    """Return the hash of each input file, by its name."""
-    return dict(result.inputs.get("sha256", {}))
-
-
-def hashes(paths: Sequence[Path]) -> dict[str, str]:
-    """Return the hash of each file or folder, by its name."""
-    names = distinct(path.name for path in paths)
-    return {name: content_hash(path) for name, path in zip(names, paths, strict=True)}
-
-
-def content_hash(path: Path) -> str:
-    """Return a file's SHA-256. A folder's is that of its files' names and hashes."""
-    if not path.is_dir():
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    files = sorted(inner for inner in path.rglob("*") if inner.is_file())
-    lines = [f"{content_hash(file)}  {file.relative_to(path).as_posix()}\n" for file in files]
-    return hashlib.sha256("".join(lines).encode()).hexdigest()
 
 
 def input_paths(inputs: Mapping[str, Any]) -> list[Path]:

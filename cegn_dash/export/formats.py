@@ -1,16 +1,16 @@
-"""What can be exported besides the tables. Each export makes one file or one folder."""
+"""The exports besides the tables, each of which makes one file or one folder."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-from cegn_dash.export.charts import all_charts
-from cegn_dash.export.graphs import Graph, eigengene_graph, module_graph
+from cegn_dash.catalogue.figures import all_charts
+from cegn_dash.catalogue.tables import all_tables
+from cegn_dash.export.graphs import Graph, eigengene_network, module_graph
 from cegn_dash.export.h5ad import to_anndata
 from cegn_dash.export.images import write_figures
 from cegn_dash.export.methods_text import methods_text
 from cegn_dash.export.r_script import write_r_script
 from cegn_dash.export.report import html_report
-from cegn_dash.export.tables import all_tables
 from cegn_dash.io.csv_writer import write_csv
 from cegn_dash.io.graph_writers import gmt, newick, write_graphml
 from cegn_dash.io.workbook_writer import write_workbook
@@ -27,14 +27,17 @@ def write_graph(graph: Graph, folder: Path, stem: str) -> None:
 
 
 def _networks(result: Result, folder: Path) -> None:
-    write_graph(eigengene_graph(result), folder, "eigengenes")
+    write_graph(eigengene_network(result), folder, "eigengenes")
     for color in result.colors:
         write_graph(module_graph(result, color), folder, color)
 
 
 def _gmt(result: Result) -> str:
     return gmt(
-        {color: result.prepared.genes[result.genes_of(color)].tolist() for color in result.colors},
+        {
+            color: result.prepared.genes[result.membership.genes[color]].tolist()
+            for color in result.colors
+        },
         "module",
     )
 
@@ -53,4 +56,5 @@ EXPORTS: dict[Export, Callable[[Result, Path], object]] = {
     "networks": _networks,
     "figures": lambda result, folder: write_figures(all_charts(result), folder),
     "r": write_r_script,
+    "archive": lambda result, path: result.save(path),
 }

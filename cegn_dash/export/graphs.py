@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cegn_dash.model.errors import InputError
-from cegn_dash.model.ids import distinct
-from cegn_dash.model.study import CONSENSUS, resolve
+from cegn_dash.model.ids import distinct, resolve
+from cegn_dash.model.study import CONSENSUS
 from cegn_dash.modules.colors import color_hex
 from cegn_dash.results.result import Result
 
@@ -15,7 +15,7 @@ GENES, EDGES, MOST_GENES = 100, 500, 2000
 
 
 class Graph(NamedTuple):
-    """Nodes have `id` first; edges have `source` and `target`."""
+    """A network as two tables: nodes with `id` first, and edges with `source` and `target`."""
 
     nodes: pd.DataFrame
     edges: pd.DataFrame
@@ -32,7 +32,19 @@ def module_graph(
 ) -> Graph:
     """Return a module's top `genes` by kME, and their strongest `edges` by topological overlap.
 
-    `edges=None` keeps all that reach an overlap of `least`.
+    Args:
+        result: An analysis.
+        color: The module.
+        set_name: The set whose network it is, or "consensus".
+        genes: How many genes to take, up to 2,000.
+        edges: How many edges to take, or None for all.
+        least: The least topological overlap of an edge.
+
+    Returns:
+        The DataFrames `nodes` and `edges`.
+
+    Example:
+        >>> nodes, edges = cegn.module_graph(result, "blue", genes=20, edges=40)
     """
     if not 2 <= genes <= MOST_GENES:
         raise InputError(f"A module's network takes 2 to {MOST_GENES:,} genes.")
@@ -40,12 +52,9 @@ def module_graph(
         raise InputError("`edges` cannot be negative. Give None for all of them.")
     color = resolve(color, result.colors, "module", "a module")
     name = resolve(set_name, [CONSENSUS, *result.sets], "set", "a set")
-    hubs = result.membership.hubs_of(
-        result.colors.index(color) + 1, result.genes_of(color), kim=False
-    )
-    kme = hubs.get(name, hubs[result.sets[0]])["kme"]
-    top = result.membership.strength(kme).nlargest(genes).index
-    weight = result.overlap_among(result.prepared.genes.get_indexer(top))[name]
+    kme = result.membership.ranked(color, name)
+    top = kme.index[:genes]
+    weight = result.gene_networks.tom_among(result.prepared.genes.get_indexer(top))[name]
     first, second = np.triu_indices(len(top), 1)
     kept = np.argsort(-weight, kind="stable")[:edges]
     kept = kept[weight[kept] >= least]
@@ -70,7 +79,7 @@ def module_graph(
     return Graph(nodes.set_axis(distinct(nodes.columns), axis=1), links)
 
 
-def eigengene_graph(result: Result) -> Graph:
+def eigengene_network(result: Result) -> Graph:
     """Return the modules, linked by their least adjacency in any set, with each set's r."""
     networks = result.networks
     nodes = pd.DataFrame(

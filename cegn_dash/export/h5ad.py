@@ -15,6 +15,14 @@ def to_anndata(result: Result, data: Any = None) -> Any:
 
     `var` gains `module` and `module_color`, `obsm["eigengenes"]` the eigengenes, `varm["kME"]` the
     consensus kME, and `uns["cegn"]` the settings. What was not analysed is missing.
+
+    Args:
+        result: An analysis.
+        data: Your own AnnData object, with the analysis's gene and sample ids.
+
+    Example:
+        >>> cegn.to_anndata(result).obsm["eigengenes"].shape
+        (194, 8)
     """
     try:
         from anndata import AnnData
@@ -45,7 +53,7 @@ def to_anndata(result: Result, data: Any = None) -> Any:
 
 
 def _keyed(table: pd.DataFrame) -> pd.DataFrame:
-    """HDF5 reads a slash in a name as a folder."""
+    """Return a table with names that HDF5 can hold, where a slash would make a folder."""
     names = distinct(
         str(name).replace("/", "∕").replace("_index", "index").strip(".") or "column"
         for name in table.columns

@@ -7,13 +7,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from cegn_dash.figures.chart import Chart
-from cegn_dash.figures.theme import figure
+from cegn_dash.charts.chart import Chart
+from cegn_dash.charts.theme import page_width, themed
 from cegn_dash.io.csv_writer import write_csv
 from cegn_dash.model.errors import InputError
 
-WIDTH = 900
-"""Printed 180 mm wide, the charts' type is then about 7 points."""
 SCALES = {"svg": 1, "pdf": 1, "png": 3}
 NEEDS = "Figures as files need Chrome or Chromium, and the package Kaleido: pip install kaleido"
 _OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
@@ -42,17 +40,12 @@ def write_figures(charts: Iterable[Chart], folder: Path) -> None:
         size = {"width": page_width(chart), "height": chart.layout["height"]}
         for kind, scale in SCALES.items():
             path, options = folder / f"{chart.name}.{kind}", {"format": kind, "scale": scale}
-            orders.append({"fig": figure(chart, "print"), "path": path, "opts": size | options})
+            orders.append({"fig": themed(chart, "print"), "path": path, "opts": size | options})
     kaleido.write_fig_from_object_sync(orders, kopts=_offline_page(), cancel_on_error=True)
 
 
-def page_width(chart: Chart) -> int:
-    """Return the pixels that a chart takes on paper."""
-    return max(chart.min_width, min(WIDTH, chart.max_width or WIDTH))
-
-
 def _offline_page() -> dict[str, Any]:
-    """Kaleido would fetch MathJax from the internet, and Chromium would look for updates."""
+    """Return options that keep Kaleido from fetching MathJax, and Chromium from updating."""
     from choreographer.browsers import Chromium
     from kaleido import PageGenerator
 

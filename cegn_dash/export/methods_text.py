@@ -68,7 +68,15 @@ def references(paragraph: str) -> list[str]:
 
 
 def methods_text(result: Result) -> str:
-    """Return a methods paragraph, written from the result's settings, with its references."""
+    """Return a methods paragraph, written from the result's settings, with its references.
+
+    Args:
+        result: An analysis.
+
+    Example:
+        >>> cegn.methods_text(result)[:23]
+        'We analysed 1,800 genes'
+    """
     paragraph = methods_paragraph(result)
     return "\n".join([paragraph, "", *references(paragraph), ""])
 

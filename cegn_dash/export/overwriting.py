@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from cegn_dash.export.config import content_hash
+from cegn_dash.io.files import content_hash
 from cegn_dash.model.errors import InputError, listing
 
 SUMMARY, CONFIG = "summary.json", "analysis.toml"

@@ -13,7 +13,7 @@ from cegn_dash.results.result import Result
 def write_r_script(result: Result, folder: Path) -> None:
     """Write repeat.R with the prepared matrices and our modules. R calibrates to its first set."""
     folder.mkdir(exist_ok=True)
-    names = sorted(result.sets, key=lambda name: name != result.reference_set)
+    names = sorted(result.sets, key=lambda name: name != result.gene_networks.reference_set)
     files = [f"set{number}.csv" for number in range(1, len(names) + 1)]
     for name, file in zip(names, files, strict=True):
         write_csv(result.prepared.sets[name].reset_index(allow_duplicates=True), folder / file)
@@ -33,7 +33,7 @@ def _script(result: Result, names: list[str]) -> str:
         blockwise=_fits_blockwise(options) and calibration != "full",
         powers=[float(result.powers[name]) for name in names],
         calibration=calibration,
-        height=float(result.cut_height),
+        height=float(result.fit.cut_height),
     )
 
 
@@ -47,7 +47,7 @@ def _lacking_in_r(options: Parameters) -> str:
 
 
 def _fits_blockwise(options: Parameters) -> bool:
-    """R's one-call functions always prune and cut by the hybrid method.
+    """Tell whether R's one-call functions will do. They always prune and cut by the hybrid method.
 
     With bicor they prune and merge by other correlations than they build the network with.
     """

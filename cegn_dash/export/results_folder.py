@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 from cegn_dash import __version__
-from cegn_dash.export.config import config_text, content_hash
+from cegn_dash.catalogue.tables import all_tables, file_tables
+from cegn_dash.export.config import config_text
 from cegn_dash.export.overwriting import CONFIG, SUMMARY, protect, publish, written_earlier
-from cegn_dash.export.tables import TABLES, all_tables
 from cegn_dash.io.csv_writer import write_csv, write_json
+from cegn_dash.io.files import content_hash
 from cegn_dash.model.errors import InputError, listing
 from cegn_dash.model.options import EXPORT_NAMES, Export
 from cegn_dash.results.result import Result
@@ -35,7 +36,7 @@ def check_ready(folder: Path, exports: Collection[Export], inputs: Iterable[Path
         TemporaryFile(dir=nearest).close()
     except OSError as error:
         raise InputError(f"The results cannot be written to {folder}: {error.strerror}.") from None
-    tables = [f"{name}.csv" for name in TABLES]
+    tables = [f"{name}.csv" for name in file_tables()]
     earlier = written_earlier(folder)
     others = [EXPORT_NAMES[kind] for kind in exports]
     protect(folder, [*tables, *others, SUMMARY, CONFIG], earlier, inputs)
@@ -49,7 +50,7 @@ def summary(result: Result) -> dict[str, Any]:
         "genes": len(result.labels),
         "modules": len(result.colors),
         "grey_genes": int((result.labels == 0).sum()),
-        "cut_height": result.cut_height,
+        "cut_height": result.fit.cut_height,
         "sets": {
             name: {
                 "samples": frame.shape[1],
@@ -63,14 +64,14 @@ def summary(result: Result) -> dict[str, Any]:
             for first, second, density, baseline in result.networks.density.itertuples(index=False)
         ],
         "preservation_in_all_sets": result.networks.overall_density,
-        "notices": [asdict(notice) for notice in (*result.notices, *result.enrichment.notices)],
+        "notices": [asdict(notice) for notice in result.notices],
         "seconds": {stage: round(seconds, 3) for stage, seconds in result.seconds.items()},
     }
 
 
 def write_files(result: Result, folder: Path, exports: Collection[Export] = ()) -> None:
     """Write every table and some exports in place of an earlier run's, or change nothing."""
-    earlier = check_ready(folder, exports, result.sources)
+    earlier = check_ready(folder, exports, result.files.paths)
     tables = all_tables(result)
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".cegn-") as scratch:
@@ -86,5 +87,5 @@ def write_files(result: Result, folder: Path, exports: Collection[Export] = ()) 
         files = {path.relative_to(draft).as_posix(): content_hash(path) for path in paths}
         write_json(summary(result) | {"files": files}, draft / SUMMARY)
         # Only now are the names within the exports' folders known.
-        protect(folder, files, earlier, result.sources)
+        protect(folder, files, earlier, result.files.paths)
         publish(draft, folder, [*files, SUMMARY], earlier)

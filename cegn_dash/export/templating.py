@@ -1,4 +1,4 @@
-"""Fills in the templates beside this file."""
+"""The rendering of the templates beside this file."""
 
 from functools import cache
 from typing import TYPE_CHECKING, Any

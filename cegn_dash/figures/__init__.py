@@ -1,1 +1,1 @@
-"""One file a chart."""
+"""The figures of the catalogue, a function each."""

@@ -6,9 +6,18 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from cegn_dash.figures.chart import Chart, Panels, Part, packed, plain
-from cegn_dash.figures.theme import MUTED, OUTLINE
+from cegn_dash.catalogue.choices import (
+    Module,
+    Sets,
+    chosen_module,
+    chosen_sets,
+)
+from cegn_dash.catalogue.figures import Section, each_module, figure
+from cegn_dash.charts.chart import Chart, Panels, Part, packed, plain
+from cegn_dash.charts.theme import MUTED, OUTLINE
+from cegn_dash.figures.eigengene_networks import Nodes, networks_of
 from cegn_dash.model.arrays import Floats
+from cegn_dash.model.study import CONSENSUS
 from cegn_dash.modules.colors import color_hex
 from cegn_dash.network.triangle import as_square
 from cegn_dash.results.result import Result
@@ -18,11 +27,18 @@ HUBS = 25
 LEAST_CORRELATION = 0.4
 _LINK_WIDTHS = (0.7, 1.1, 1.7, 2.5)
 _POSITIVE, _NEGATIVE = "#e0453a", "#3b8fd0"
-"""Lighter than the ends of the heatmaps' scale, so that thin lines show on a dark ground too."""
+"""The links' colours: lighter than a heatmap's, so that thin lines show on a dark ground too."""
 
 
-def eigengene_graph(networks: EigengeneNetworks, sets: Sequence[str]) -> Chart:
-    """Link modules whose eigengenes correlate: red for positive, blue for negative."""
+@figure(Section.EIGENGENES, 40)
+def eigengene_graph(result: Result, *, sets: Sets = (), traits: Nodes = ()) -> Chart:
+    """Draw the modules of each set on a circle, linked where their eigengenes correlate."""
+    chart = correlation_circles(networks_of(result, traits), chosen_sets(result, sets))
+    return chart.with_legend("Red is positive, blue negative and thicker stronger.")
+
+
+def correlation_circles(networks: EigengeneNetworks, sets: Sequence[str]) -> Chart:
+    """Link the nodes whose eigengenes correlate: red for positive, blue for negative."""
     order = networks.order
     names = [networks.colors[k] for k in order]
     weights = {}
@@ -37,10 +53,13 @@ def eigengene_graph(networks: EigengeneNetworks, sets: Sequence[str]) -> Chart:
     return _circles("eigengene-graph", title, names, weights, nodes, _POSITIVE)
 
 
-def hub_graph(result: Result, color: str, hubs: "pd.Series[float]", name: str) -> Chart:
-    """Link a module's top hubs, given by id with their kME, by their strongest overlaps."""
-    top = hubs.nlargest(HUBS)
-    triangle = result.overlap_among(result.prepared.genes.get_indexer(top.index))[name]
+@figure(Section.EACH_MODULE, 20, each_module, example='result, module="blue"')
+def hub_graph(result: Result, *, module: Module = None) -> Chart:
+    """Draw a module's top hubs on a circle, linked by their strongest topological overlaps."""
+    color = chosen_module(result, module)
+    name = CONSENSUS if len(result.sets) > 1 else result.sets[0]
+    top = result.membership.ranked(color)[:HUBS]
+    triangle = result.gene_networks.tom_among(result.prepared.genes.get_indexer(top.index))[name]
     least = np.sort(triangle)[-3 * len(top) :][0]
     weights = as_square(np.where(triangle >= least, triangle, 0), 0)
     symbols = [result.prepared.symbols[gene] or gene for gene in top.index]
@@ -48,7 +67,7 @@ def hub_graph(result: Result, color: str, hubs: "pd.Series[float]", name: str) -
         "marker": {"color": color_hex(color)},
         "meta": {"link": "?gene={i}", "i": list(top.index)},
     }
-    title = f"The top {len(top)} hubs and their strongest overlaps ({name})"
+    title = f"The top {len(top)} hubs of {color} and their strongest links ({name})"
     return _circles("hub-graph", title, symbols, {"": weights}, nodes, MUTED)
 
 

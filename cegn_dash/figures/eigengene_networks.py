@@ -1,19 +1,30 @@
 """Eigengene networks side by side: Figures 3 and 5 of Langfelder and Horvath (2007)."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
-from cegn_dash.figures.chart import Chart, Panels, Part, axis, labelled_axis, plain, rule, swatch
-from cegn_dash.figures.dendrogram import tree_line
-from cegn_dash.figures.heatmap import cells
-from cegn_dash.figures.theme import ALERT, OUTLINE, PURPLES, color_axis
+from cegn_dash.catalogue.choices import (
+    Sets,
+    chosen_sets,
+    one_of,
+)
+from cegn_dash.catalogue.entry import NothingToShow
+from cegn_dash.catalogue.figures import Section, figure
+from cegn_dash.charts.chart import Chart, Panels, Part, axis, labelled_axis, plain, rule, swatch
+from cegn_dash.charts.dendrogram import tree_line
+from cegn_dash.charts.heatmap import cells
+from cegn_dash.charts.scatter import scatter_by_set
+from cegn_dash.charts.theme import ALERT, OUTLINE, PURPLES, color_axis
 from cegn_dash.model.arrays import Floats
+from cegn_dash.model.options import Names
 from cegn_dash.model.study import CONSENSUS
 from cegn_dash.modules.colors import color_hex
 from cegn_dash.modules.tree import leaf_order
+from cegn_dash.results.result import Result
 from cegn_dash.stats.eigengene_networks import EigengeneNetworks
 from cegn_dash.stats.network_preservation import (
     eigengene_adjacency,
@@ -23,6 +34,32 @@ from cegn_dash.stats.network_preservation import (
 
 _LINE_HEIGHT = 9
 """The fewest pixels in which a module's name can be read."""
+
+
+Nodes = Annotated[Names, Field(description="Traits that join the modules as further nodes.")]
+
+
+def networks_of(result: Result, traits: Sequence[str]) -> EigengeneNetworks:
+    """Return a result's eigengene networks, with some traits as nodes."""
+    if len(result.colors) < 2:
+        found = "one" if result.colors else "none"
+        raise NothingToShow(
+            "There is no network to show",
+            f"A network of eigengenes needs two modules, and this cut gives {found}.",
+        )
+    return result.comparisons.as_nodes(result.networks, traits)
+
+
+@figure(Section.EIGENGENES, 20, example='result, sets=["Control"], traits=["weight"]')
+def eigengene_networks(result: Result, *, sets: Sets = (), traits: Nodes = ()) -> Chart:
+    """Draw each set's eigengene network, and its preservation in the other sets."""
+    shown = chosen_sets(result, sets)
+    return network_grid(networks_of(result, traits), shown).with_legend(
+        "On the diagonal: each set's network. Below it: how well each pair is preserved. Above it: "
+        "each module's preservation C, with ◇ for what shuffled modules would reach."
+        * (len(shown) > 1),
+        "In this figure the traits count as nodes, in C and D too." * bool(traits),
+    )
 
 
 def network_grid(networks: EigengeneNetworks, sets: Sequence[str]) -> Chart:
@@ -73,8 +110,12 @@ def network_grid(networks: EigengeneNetworks, sets: Sequence[str]) -> Chart:
     )
 
 
-def overall_preservation(networks: EigengeneNetworks) -> Chart:
-    """Draw preservation across all sets at once: equation 15."""
+@figure(Section.EIGENGENES, 30)
+def overall_preservation(result: Result, *, traits: Nodes = ()) -> Chart:
+    """Draw the preservation across three or more sets at once (2007, equation 15)."""
+    if len(result.sets) < 3:
+        raise NothingToShow("This needs three sets", "For two, the eigengene networks show it.")
+    networks = networks_of(result, traits)
     side = max(320, _LINE_HEIGHT * len(networks.colors))
     grid = Panels(2, 2, side)
     x = _module_axis(networks, side, tickangle=-90)
@@ -101,9 +142,11 @@ def overall_preservation(networks: EigengeneNetworks) -> Chart:
     )
 
 
-def meta_trees(networks: EigengeneNetworks, sets: Sequence[str]) -> Chart:
+@figure(Section.EIGENGENES, 10)
+def meta_modules(result: Result, *, sets: Sets = (), traits: Nodes = ()) -> Chart:
     """Draw the eigengenes' tree in each set and the consensus, with meta-modules bracketed."""
-    shown = [*sets, CONSENSUS] if len(networks.eigengenes) > 1 else list(sets)
+    networks = networks_of(result, traits)
+    shown = chosen_sets(result, sets) + [CONSENSUS] * (len(result.sets) > 1)
     nodes = len(networks.colors)
     grid = Panels(len(shown), 3 if nodes <= 22 else 2 if nodes <= 38 else 1, 190, (0.04, 135))
     top = max(networks.meta_cut_height, *(networks.trees[name][-1, 2] for name in shown)) * 1.05
@@ -158,7 +201,29 @@ def meta_trees(networks: EigengeneNetworks, sets: Sequence[str]) -> Chart:
         below=105,
         min_width=11 * nodes * grid.columns + 90,
         max_width=max(300, 40 * nodes) * grid.columns + 90,
+    ).with_legend(
+        "Modules that join below the dashed line form a meta-module: M1, M2 and so on, numbered "
+        "within each tree."
     )
+
+
+Pair = Annotated[
+    tuple[str, str] | None,
+    Field(description="Two modules or traits; by default, the two largest modules."),
+]
+
+
+@figure(example='result, pair=("turquoise", "blue")')
+def module_pair(result: Result, *, pair: Pair = None, traits: Nodes = ()) -> Chart:
+    """Draw two modules' eigengenes against each other in each set."""
+    networks = networks_of(result, traits)
+    names = [one_of(name, networks.colors, "pair", "a node") for name in pair or result.colors[:2]]
+    rows = [networks.colors.index(name) for name in names]
+    points = {
+        name: pd.DataFrame(values[rows].T, result.prepared.sets[name].columns, names)
+        for name, values in networks.eigengenes.items()
+    }
+    return scatter_by_set("module-pair", "Each sample's eigengenes", points)
 
 
 def _ordered(networks: EigengeneNetworks) -> list[str]:

@@ -1,25 +1,54 @@
 """What gene lists are enriched in."""
 
+from typing import Annotated, Literal
+
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
-from cegn_dash.figures.chart import Chart, Part, axis, labelled_axis, plain, swatch
-from cegn_dash.figures.theme import OUTLINE, REDS, category, color_axis
-from cegn_dash.model.arrays import Floats
+from cegn_dash.catalogue.choices import Category, Module, chosen_category, chosen_module
+from cegn_dash.catalogue.entry import NothingToShow
+from cegn_dash.catalogue.figures import Section, Variant, each, each_module, figure
+from cegn_dash.charts.chart import Chart, Part, axis, labelled_axis, plain, swatch
+from cegn_dash.charts.theme import OUTLINE, REDS, category, color_axis
+from cegn_dash.model.thresholds import FDR
 from cegn_dash.prep.cells import natural_key
+from cegn_dash.results.result import Result
+from cegn_dash.tables import enrichment as tables
+
+Lists = Annotated[
+    Literal["modules", "meta", "top_kme"],
+    Field(description="Modules, meta-modules or top genes by kME."),
+]
+TABLES = {
+    "modules": tables.enrichment,
+    "meta": tables.enrichment_meta,
+    "top_kme": tables.enrichment_top_kme,
+}
+TEST = (
+    "Fisher's exact test against all analysed genes. The FDR is over the terms of one collection, "
+    "for each list."
+)
 
 
-def dot_plot(
-    name: str, title: str, table: pd.DataFrame, *, each: int, modules: bool = True
-) -> Chart:
-    """Draw each list's top terms against all lists: size is the overlap and colour the FDR.
+@figure(Section.TRAITS, 50, example='result, lists="meta"')
+def enrichment(result: Result, *, lists: Lists = "modules") -> Chart:
+    """Draw the top terms of each module against all modules."""
+    chosen_module(result, None)
+    table = TABLES[lists](result)
+    if not (table["fdr"] < FDR).any():
+        raise NothingToShow(f"No term reaches an FDR of {FDR}")
+    title = f"The top terms of each {'module' if lists == 'modules' else 'list'}"
+    chart = _dot_plot("enrichment", title, table, modules=lists != "meta")
+    return chart.with_legend(TEST, "Larger dots share more genes.")
 
-    The table's first column names the lists. Only rows with an FDR under 0.05 get a dot.
-    """
+
+def _dot_plot(name: str, title: str, table: pd.DataFrame, *, modules: bool) -> Chart:
+    """Draw a table whose first column names the lists: size is the overlap and colour the FDR."""
     key = table.columns[0]
-    sure = table[table["fdr"] < 0.05]
+    sure = table[table["fdr"] < FDR]
     lists = sure[key].unique().tolist()
-    best = sure.sort_values("p", kind="stable").groupby(key).head(each).sort_index()
+    best = tables.best_terms(table, tables.TOP_TERMS)
     # Two collections may each have a term of one name.
     terms = pd.MultiIndex.from_frame(best[["collection", "term"]]).unique()
     places = terms.get_indexer(pd.MultiIndex.from_frame(sure[["collection", "term"]]))
@@ -63,8 +92,25 @@ def dot_plot(
     return Chart(name, title, [dots], layout, lambda: shown, min_width=520 + 22 * len(lists))
 
 
-def category_shares(color: str, kme: Floats, categories: "pd.Series[str]") -> Chart:
-    """Draw each category's share among the top genes by kME (Mason et al. 2009, Figure 3)."""
+def _each_module_and_column(result: Result) -> list[Variant]:
+    return [
+        Variant(module.choices | column.choices, column.suffix + module.suffix, module.group)
+        for module in each_module(result)
+        for column in each("column", result.parameters.statistics.gene_category)
+    ]
+
+
+@figure(
+    Section.EACH_MODULE,
+    30,
+    _each_module_and_column,
+    example='result, module="blue", column="planted_module"',
+)
+def gene_categories(result: Result, *, module: Module = None, column: Category = None) -> Chart:
+    """Draw each category's share among a module's top genes by kME (Mason, Figure 3)."""
+    color = chosen_module(result, module)
+    categories = result.enrichment.categories(chosen_category(result, column))
+    kme = result.membership.own(None, color)
     ranked = categories.iloc[np.argsort(-kme, kind="stable")]
     ranked = ranked[ranked != ""]
     tops = np.unique(np.geomspace(min(20, len(ranked)), len(ranked), 60).round().astype(int))
@@ -94,4 +140,6 @@ def category_shares(color: str, kme: Floats, categories: "pd.Series[str]") -> Ch
         traces,
         layout,
         lambda: pd.DataFrame(shares, pd.Index(tops, name="top")).reset_index(allow_duplicates=True),
+    ).with_legend(
+        "A curve that starts above its right end marks a category that the module's hubs favour."
     )

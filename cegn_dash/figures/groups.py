@@ -1,25 +1,62 @@
 """Eigengenes across groups of samples: Figure 2H of Langfelder and Horvath (2007)."""
 
+from typing import Annotated
+
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
-from cegn_dash.figures.chart import Chart
-from cegn_dash.figures.heatmap import cells, table_heatmap, written
-from cegn_dash.figures.theme import color_axis
+from cegn_dash.catalogue.choices import (
+    chosen_module,
+)
+from cegn_dash.catalogue.entry import NothingToShow
+from cegn_dash.catalogue.figures import Section, each, figure
+from cegn_dash.charts.chart import Chart
+from cegn_dash.charts.heatmap import cells, table_heatmap, written
+from cegn_dash.charts.theme import color_axis
+from cegn_dash.model.thresholds import FDR
+from cegn_dash.prep.traits import MOST_LEVELS
 from cegn_dash.results.result import Result
+from cegn_dash.tables import traits
+
+Groups = Annotated[
+    str | None,
+    Field(description="A column of the sample sheet; by default, the first with a few groups."),
+]
+_MARKS = f"Red is higher and blue lower; * marks an FDR under {FDR}."
 
 
-def group_heatmap(result: Result, column: str) -> Chart:
-    """Draw each group against the other samples of its set."""
-    table = result.comparisons.across_groups(column)
-    return _signed("eigengene-groups", f"Eigengenes across {column}", result, table, table["r"])
+@figure(
+    Section.TRAITS,
+    30,
+    lambda result: each("column", result.parameters.statistics.group_by),
+    example='result, column="sex"',
+)
+def eigengene_groups(result: Result, *, column: Groups = None) -> Chart:
+    """Draw each eigengene in each group of samples, against the other samples of its set."""
+    chosen_module(result, None)
+    column = column or next(iter(result.comparisons.group_columns(MOST_LEVELS)), None)
+    if column is None:
+        raise NothingToShow(
+            "The sheet has no groups", "No column divides the samples into a few groups."
+        )
+    table = traits.eigengene_groups(result, column=column)
+    chart = _signed("eigengene-groups", f"Eigengenes across {column}", result, table, table["r"])
+    return chart.with_legend("A t-test of each group against the set's other samples.", _MARKS)
 
 
-def shift_heatmap(result: Result, shifts: pd.DataFrame) -> Chart:
-    """Draw each set against each earlier one, on eigengenes of all their samples."""
+@figure(Section.TRAITS, 20, example="split")
+def module_shift(result: Result) -> Chart:
+    """Draw how far each module is shifted between sets that were split from one matrix."""
+    shifts = traits.module_shift(result)
     table = shifts.assign(group=shifts["set"] + " vs " + shifts["baseline_set"], set="")
-    return _signed(
+    kinds = {"paired" if paired else "unpaired" for paired in shifts["paired"]}
+    kind = kinds.pop() if len(kinds) == 1 else "paired where the sets share subjects"
+    chart = _signed(
         "module-shift", "Shift of each module between the sets", result, table, table["t"]
+    )
+    return chart.with_legend(
+        f"The t-test is {kind}, on eigengenes of all samples together.", _MARKS
     )
 
 
@@ -41,7 +78,7 @@ def _signed(
         panels[str(heading)] = cells(
             value,
             written("p = {:.1e}<br>FDR = {:.1e}", p, fdr),
-            text=np.where(fdr < 0.05, "*", "").tolist(),
+            text=np.where(fdr < FDR, "*", "").tolist(),
             texttemplate="%{text}",
             hovertemplate="%{y} × %{x}<br>%{hovertext}<extra></extra>",
         )

@@ -1,23 +1,33 @@
 """A module's genes over its eigengene: Figure 1 C to E of Langfelder and Horvath (2007)."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
-from cegn_dash.figures.chart import Chart, Part, axis, labelled_axis, plain
-from cegn_dash.figures.heatmap import cells
-from cegn_dash.figures.theme import OUTLINE, color_axis
+from cegn_dash.catalogue.choices import (
+    Module,
+    SetName,
+    chosen_module,
+    one_of,
+    sets_with_modules_first,
+)
+from cegn_dash.catalogue.figures import Section, each_module, figure
+from cegn_dash.charts.chart import Chart, Part, axis, labelled_axis, plain
+from cegn_dash.charts.heatmap import cells
+from cegn_dash.charts.theme import OUTLINE, color_axis
 from cegn_dash.modules.colors import color_hex
 from cegn_dash.results.result import Result
 
 MOST_ROWS = 300
 
 
-def module_heatmap(result: Result, color: str, name: str, ranked: Sequence[str]) -> Chart:
-    """Draw one set's standardised expression, genes in the given order and samples by eigengene."""
+@figure(Section.EACH_MODULE, 10, each_module, example='result, module="blue", set_name="Treated"')
+def module_heatmap(result: Result, *, module: Module = None, set_name: SetName = None) -> Chart:
+    """Draw a module's standardised expression in one set, over its eigengene."""
+    color = chosen_module(result, module)
+    name = one_of(set_name, sets_with_modules_first(result), "set_name", "a set")
+    ranked = result.membership.ranked(color).index
     step = -(-len(ranked) // MOST_ROWS)
-    eigengene = result.components[name].values[result.colors.index(color)]
+    eigengene = result.fit.components[name].values[result.colors.index(color)]
     order = np.argsort(eigengene)
     values = result.prepared.sets[name].loc[list(ranked[::step])].iloc[:, order]
     scores = values.sub(values.mean(axis=1), axis=0).div(values.std(axis=1), axis=0)

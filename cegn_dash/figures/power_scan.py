@@ -1,14 +1,29 @@
 """The scale-free scan."""
 
-import pandas as pd
+from typing import Annotated
 
-from cegn_dash.figures.chart import Chart, Panels, axis, plain, rule
-from cegn_dash.figures.theme import ALERT, category
+from pydantic import Field
+
+from cegn_dash.catalogue.figures import Section, figure
+from cegn_dash.charts.chart import Chart, Panels, axis, plain, rule
+from cegn_dash.charts.theme import ALERT, category
 from cegn_dash.network.scale_free import GOOD_FIT
+from cegn_dash.pipeline.plan import Scan
+from cegn_dash.results.result import Result
+from cegn_dash.tables import preparation
+
+Powers = Annotated[
+    tuple[float, ...], Field(description="The powers to mark; by default, the chosen ones.")
+]
 
 
-def power_scan(table: pd.DataFrame, chosen: list[float]) -> Chart:
-    """Draw the fit and the mean connectivity against β, with the chosen powers marked."""
+@figure(Section.NETWORK, 10)
+def power_scan(scan: Scan | Result, *, powers: Powers = ()) -> Chart:
+    """Draw the scale-free fit and the mean connectivity against β."""
+    if isinstance(scan, Result):
+        table, chosen = preparation.power_scan(scan), powers or tuple(scan.powers.values())
+    else:
+        table, chosen = scan.table, powers or (scan.power,)
     grid = Panels(2, 2, 260, (0.1, 0))
     for at, (column, title) in enumerate(
         {"signed_r2": "Signed R²", "mean_k": "Mean connectivity"}.items()
@@ -42,4 +57,4 @@ def power_scan(table: pd.DataFrame, chosen: list[float]) -> Chart:
         lambda: table,
         showlegend=True,
         legend=legend,
-    )
+    ).with_legend("The vertical line marks the chosen β.")

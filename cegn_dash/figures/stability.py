@@ -1,22 +1,34 @@
 """The stability of modules: Figures 1 to 5 of Shannon et al. (2016)."""
 
 from collections.abc import Callable, Iterable
+from typing import Annotated, Literal
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
-from cegn_dash.figures.chart import Chart, Panels, Part, axis, labelled_axis, plain, swatch
-from cegn_dash.figures.theme import ALERT, MUTED, OUTLINE, category
+from cegn_dash.catalogue.choices import (
+    Module,
+    chosen_module,
+)
+from cegn_dash.catalogue.entry import NothingToShow
+from cegn_dash.catalogue.figures import Section, figure
+from cegn_dash.charts.chart import Chart, Panels, Part, axis, labelled_axis, plain, swatch
+from cegn_dash.charts.theme import ALERT, MUTED, OUTLINE, category
 from cegn_dash.model.errors import counted
 from cegn_dash.modules.colors import color_hex
 from cegn_dash.network.correlation import correlation
 from cegn_dash.results.result import Result
+from cegn_dash.tables import evidence
 
 MEASURES = {
     "jaccard": ("h_index_jaccard", "Jaccard similarity"),
     "similarity": ("h_index", "The paper's similarity"),
 }
 """The column of each similarity's H-index, and its title."""
+Measure = Annotated[
+    Literal["jaccard", "similarity"], Field(description="Jaccard's similarity, or the paper's.")
+]
 LEGEND = {"showlegend": True, "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"}}
 SHADE = "rgba(138,146,156,0.25)"
 _SCORES = {"range": [0, 1.05]}
@@ -47,10 +59,11 @@ def module_points(
     }
 
 
-def stability_boxes(result: Result, measure: str = "jaccard") -> Chart:
+@figure(Section.STABILITY, 10, example='result, measure="similarity"')
+def stability(result: Result, *, measure: Measure = "jaccard") -> Chart:
     """Draw each module's best matches, its H-index, and that of random sets of its size."""
     column, title = MEASURES[measure]
-    table = result.evidence["stability"].sort_values(column, ascending=False, kind="stable")
+    table = evidence.stability(result).sort_values(column, ascending=False, kind="stable")
     scores = result.evidence["stability_scores"].groupby("color")[measure]
     traces = [
         _box(scores.get_group(color), at, color_hex(color))
@@ -62,13 +75,21 @@ def stability_boxes(result: Result, measure: str = "jaccard") -> Chart:
     traces.append(_marks("H-index", table[column], diamond) | link)
     traces.append(_marks("H-index of random genes", table[f"random_{column}"], cross) | link)
     heading = f"Best match of each module in {counted(table['replicates'].iloc[0], 'bootstrap')}"
-    return _across_modules("stability", heading, traces, table["color"], title, lambda: table)
+    chart = _across_modules("stability", heading, traces, table["color"], title, lambda: table)
+    return chart.with_legend(
+        "An H-index of 0.8 means that 80% of the bootstraps find a module that is at least 0.8 "
+        "alike. The paper's similarity also gives 1 to a module that is swallowed by a larger "
+        "one; Jaccard's does not. Whiskers span 90% of the bootstraps."
+    )
 
 
-def stability_curve(result: Result, color: str, measure: str = "jaccard") -> Chart:
+@figure(example='result, module="blue"')
+def stability_curve(
+    result: Result, *, module: Module = None, measure: Measure = "jaccard"
+) -> Chart:
     """Draw the share of bootstraps that reach each score, and the largest square under that."""
     column, title = MEASURES[measure]
-    every = result.evidence["stability_scores"]
+    color, every = chosen_module(result, module), evidence.stability_scores(result)
     falling = np.sort(every.loc[every["color"] == color, measure].to_numpy())[::-1]
     shares = np.arange(1, len(falling) + 1) / len(falling)
     h = result.evidence["stability"].set_index("color")[column][color]
@@ -94,10 +115,11 @@ def stability_curve(result: Result, color: str, measure: str = "jaccard") -> Cha
     return Chart("stability-curve", f"The H-index of {color}", [curve], layout, lambda: table)
 
 
-def stability_by_set(result: Result, measure: str = "jaccard") -> Chart:
+@figure(Section.STABILITY, 30)
+def stability_by_set(result: Result, *, measure: Measure = "jaccard") -> Chart:
     """Draw the same modules' H-index in each set alone, beside that in all together."""
     column, title = MEASURES[measure]
-    table = result.evidence["stability_by_set"]
+    table = evidence.stability_by_set(result)
     traces: list[Part] = []
     if "stability" in result.evidence:
         together = result.evidence["stability"][column].tolist()
@@ -110,13 +132,29 @@ def stability_by_set(result: Result, measure: str = "jaccard") -> Chart:
     heading = "Stability in each set alone"
     return _across_modules(
         "stability-by-set", heading, traces, result.colors, f"H-index ({title})", lambda: table
+    ).with_legend("The result's modules against those found on bootstraps of one set.")
+
+
+@figure(Section.STABILITY, 40)
+def stability_by_size(result: Result, *, measure: Measure = "jaccard") -> Chart:
+    """Draw the H-indices of the modules that subsets of the samples give."""
+    return _variants(result, evidence.stability_by_size(result), "size", measure).with_legend(
+        "Each point is a module found on a subset of the samples, in that subset's own colours. If "
+        "the boxes still rise at the right, more samples would help."
     )
 
 
-def stability_by(result: Result, what: str, measure: str = "jaccard") -> Chart:
-    """Draw the H-indices of the modules that each sample "size", or each "finder", gives."""
+@figure(Section.STABILITY, 50, example="one_set")
+def stability_by_finder(result: Result, *, measure: Measure = "jaccard") -> Chart:
+    """Draw the H-indices of the modules that WGCNA, the PLS network and k-means give."""
+    chart = _variants(result, evidence.stability_by_finder(result), "finder", measure)
+    return chart.with_legend("Each point is one of that finder's own modules.")
+
+
+def _variants(result: Result, table: pd.DataFrame, what: str, measure: str) -> Chart:
+    if table.empty:
+        raise NothingToShow("No module was found", "There is nothing to compare.")
     column, title = MEASURES[measure]
-    table = result.evidence[f"stability_by_{what}"]
     if what == "size":
         heading, key = "Stability against sample size", "samples"
         across = "Samples" if len(result.sets) == 1 else "Samples in the smallest set"
@@ -138,13 +176,14 @@ def stability_by(result: Result, what: str, measure: str = "jaccard") -> Chart:
     return Chart(f"stability-by-{what}", heading, traces, layout, lambda: table)
 
 
-def stability_against(result: Result, measure: str = "jaccard") -> Chart:
+@figure(Section.STABILITY, 20)
+def stability_against(result: Result, *, measure: Measure = "jaccard") -> Chart:
     """Draw the H-index against each module's size, topology and annotatability."""
     column, _ = MEASURES[measure]
-    table, across = result.evidence["stability"].copy(), dict(_SHAPES)
+    table, across = evidence.stability(result).copy(), dict(_SHAPES)
     for matched in result.enrichment.matched:
         key = f"annotatability: {matched.name}"
-        modules = result.enrichment.module_genes.values()
+        modules = result.membership.genes.values()
         table[key] = [matched.annotatability(genes) for genes in modules]
         across[key] = f"Σ −log₁₀ p in {plain(matched.name, 24)}"
     grid = Panels(len(across), 2 if len(across) == 4 else 3, 200, (0.06, 90))
@@ -155,7 +194,9 @@ def stability_against(result: Result, measure: str = "jaccard") -> Chart:
     heading = "Stability against topology"
     if result.enrichment.matched:
         heading += " and annotation"
-    return grid.chart("stability-against", heading, lambda: table)
+    return grid.chart("stability-against", heading, lambda: table).with_legend(
+        "Genes are linked where |r| is two standard deviations above the mean correlation."
+    )
 
 
 def _spearman(table: pd.DataFrame, x: str, y: str) -> str:
@@ -197,7 +238,7 @@ def _marks(name: str, values: "pd.Series[float]", marker: Part) -> Part:
 
 
 def _box(values: "pd.Series[float]", at: int, fill: str) -> Part:
-    """Whiskers reach the 5th and the 95th percentile."""
+    """Return a box whose whiskers reach the 5th and the 95th percentile."""
     names = ("lowerfence", "q1", "median", "q3", "upperfence")
     ends = values.quantile([0.05, 0.25, 0.5, 0.75, 0.95]).tolist()
     return {

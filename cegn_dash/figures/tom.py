@@ -3,10 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from cegn_dash.figures.chart import Chart, Part, held_range, labelled_axis, plain
-from cegn_dash.figures.dendrogram import NAMED_LEAVES, band, band_names
-from cegn_dash.figures.heatmap import cells
-from cegn_dash.figures.theme import BLANK, REDS, color_axis
+from cegn_dash.catalogue.choices import (
+    SetName,
+    one_of,
+)
+from cegn_dash.catalogue.figures import Section, figure
+from cegn_dash.charts.chart import Chart, Part, held_range, labelled_axis, plain
+from cegn_dash.charts.dendrogram import NAMED_LEAVES, band, band_names
+from cegn_dash.charts.heatmap import cells
+from cegn_dash.charts.theme import BLANK, REDS, color_axis
+from cegn_dash.figures.gene_tree import Zoom, leaves_in_view
 from cegn_dash.model.study import CONSENSUS
 from cegn_dash.modules.colors import color_names
 from cegn_dash.modules.tree import leaf_order
@@ -14,18 +20,19 @@ from cegn_dash.network.triangle import as_square
 from cegn_dash.results.result import Result
 
 MOST_GENES = 450
-"""More would be finer than the screen. A wide view shows evenly spaced genes, with exact values."""
+"""The most genes drawn, as more would be finer than the screen. A wide view spaces them evenly."""
 
 
-def tom_heatmap(
-    result: Result, name: str = CONSENSUS, view: tuple[int, int] | None = None
-) -> Chart:
-    """Draw one set's calibrated TOM, or the consensus, for a range of the tree's leaves."""
-    first, last = view or (0, len(result.labels) - 1)
+@figure(Section.MODULES, 30, example='result, set_name="Control", zoom=(0, 200)')
+def tom_heatmap(result: Result, *, set_name: SetName = None, zoom: Zoom = None) -> Chart:
+    """Draw the consensus TOM, or one set's calibrated TOM, in the order of the gene tree."""
+    names = [CONSENSUS, *result.sets] if len(result.sets) > 1 else [*result.sets, CONSENSUS]
+    name = one_of(set_name, names, "set_name", "a set")
+    first, last = leaves_in_view(result, zoom) or (0, len(result.labels) - 1)
     step = -(-(last - first + 1) // MOST_GENES)
     order = leaf_order(result.tree)
     genes = order[first : last + 1 : step]
-    triangle = result.overlap_among(genes)[name]
+    triangle = result.gene_networks.tom_among(genes)[name]
     square = as_square(triangle, np.nan)
     titles = result.prepared.titles(result.prepared.genes[genes])
     named = len(genes) <= NAMED_LEAVES * 0.6
@@ -71,4 +78,4 @@ def tom_heatmap(
         layout,
         lambda: pd.DataFrame(square, pd.Index(titles, name="gene"), titles).reset_index(),
         max_width=1000,
-    )
+    ).with_legend("Genes are in the order of the tree.")

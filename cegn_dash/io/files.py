@@ -1,6 +1,7 @@
 """From a file, an archive or an object in memory to the tables in it."""
 
 import gzip
+import hashlib
 import io
 import zipfile
 import zlib
@@ -8,9 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from os import PathLike
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -21,25 +21,12 @@ from cegn_dash.io.per_sample import join_samples
 from cegn_dash.io.table import Table, from_frame
 from cegn_dash.io.workbook_reader import WhichPart, read_workbook
 from cegn_dash.model.errors import InputError
+from cegn_dash.model.ids import resolve
+from cegn_dash.model.input_files import Source
 from cegn_dash.model.limits import check_bytes, check_shape
-from cegn_dash.model.study import resolve
 
 _ZIP, _GZIP, _XLS, _HDF, _PARQUET = b"PK\3\4", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"\x89HDF", b"PAR1"
 _UNMEASURED = 1 << 27
-
-
-class Source(NamedTuple):
-    """A path, a DataFrame or an AnnData object, and what messages call it."""
-
-    name: str
-    data: Any
-
-    @classmethod
-    def of(cls, data: Any, label: str) -> "Source":
-        """Call a file by its name and anything else by a label."""
-        if isinstance(data, str | PathLike):
-            return cls(Path(data).name or str(data), Path(data))
-        return data if isinstance(data, Source) else cls(label, data)
 
 
 class _Request(NamedTuple):
@@ -82,6 +69,25 @@ def read_text(source: Source) -> str:
         check_bytes(name, path.stat().st_size)
         raw = path.read_bytes()
         return decode(name, _unpack(name, raw) if raw.startswith(_GZIP) else raw)
+
+
+def fingerprint(source: Source) -> str:
+    """Return the `content_hash` of a user's file or folder, unless it is too large."""
+    name, path = source
+    with _readable(name):
+        files = [inner for inner in path.rglob("*") if inner.is_file()] if path.is_dir() else [path]
+        check_bytes(name, sum(file.stat().st_size for file in files))
+        return content_hash(path)
+
+
+def content_hash(path: Path) -> str:
+    """Return a file's SHA-256. A folder's is that of its files' names and hashes."""
+    if not path.is_dir():
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    files = sorted(inner for inner in path.rglob("*") if inner.is_file())
+    lines = [f"{content_hash(file)}  {file.relative_to(path).as_posix()}\n" for file in files]
+    return hashlib.sha256("".join(lines).encode()).hexdigest()
 
 
 @contextmanager

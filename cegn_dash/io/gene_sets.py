@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path, PurePath
 from typing import Any
 
-from cegn_dash.io.files import Source, open_table, read_text
+from pydantic import TypeAdapter, ValidationError
+
+from cegn_dash.io.files import open_table, read_text
 from cegn_dash.io.table import ID_WORDS, is_comment
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.gene_sets import Collection
 from cegn_dash.model.ids import distinct, words
+from cegn_dash.model.input_files import Source
 
 _ACCESSION = re.compile(r"[A-Za-z]+:\d+|R-[A-Z]{3}-\d+|WP\d+|[a-z]{3}\d{5}")
 _FRACTION = re.compile(r"-?\d*[.,]\d+([eE][+-]?\d+)?|\d[eE]-\d+")
@@ -18,14 +21,17 @@ _WORKBOOKS = (".xlsx", ".xls", ".ods")
 
 
 def read_collection(source: Source) -> Collection:
-    """Read a GMT file, a list of genes, or a mapping from terms to genes."""
+    """Read a GMT file, a list of genes, or a mapping from terms to genes, in memory or JSON."""
     if isinstance(source.data, Mapping):
         return _from_mapping(source.name, source.data)
     if not isinstance(source.data, Path):
         raise InputError(
             f"{source.name} should be a path, or a mapping from each term to its genes."
         )
-    name, rows = PurePath(source.name.removesuffix(".gz")).stem, _rows(source)
+    name = PurePath(source.name.removesuffix(".gz")).stem
+    if source.name.lower().endswith(".json"):
+        return _from_mapping(name, _json_terms(source))
+    rows = _rows(source)
     if ".gmt" in source.name.lower() or _looks_like_gmt(rows):
         sets = _gmt_sets(rows)
     else:
@@ -43,6 +49,16 @@ def _from_mapping(name: str, sets: Mapping[Any, Any]) -> Collection:
         if isinstance(genes, str) or not hasattr(genes, "__iter__"):
             raise InputError(f"The term '{term}' of {name} should have a list of genes.")
     return Collection.of(name, {str(term): [*map(str, genes)] for term, genes in sets.items()})
+
+
+def _json_terms(source: Source) -> dict[str, list[str | int]]:
+    text = read_text(source)
+    try:
+        return TypeAdapter(dict[str, list[str | int]]).validate_json(text)
+    except ValidationError:
+        raise InputError(
+            f'{source.name} should hold each term with its genes, as in {{"term": ["A", "B"]}}.'
+        ) from None
 
 
 def _rows(source: Source) -> list[list[str]]:

@@ -10,8 +10,8 @@ import pandas as pd
 from cegn_dash.io.sheet import as_sheet
 from cegn_dash.io.table import Table, from_frame
 from cegn_dash.model.errors import InputError
+from cegn_dash.model.ids import resolve
 from cegn_dash.model.limits import check_shape
-from cegn_dash.model.study import resolve
 
 
 def read_h5ad(name: str, path: Path, layer: str | None) -> Table:

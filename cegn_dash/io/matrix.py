@@ -22,11 +22,11 @@ from cegn_dash.io.sheet import as_sheet, column_names
 from cegn_dash.io.table import Table
 from cegn_dash.model.arrays import Flags, Floats
 from cegn_dash.model.errors import InputError, counted, listing
-from cegn_dash.model.ids import distinct, folded
+from cegn_dash.model.ids import distinct, folded, resolve
 from cegn_dash.model.limits import SAMPLES
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.reading import Decimal, MatrixReading
-from cegn_dash.model.study import Matrix, Sheet, resolve
+from cegn_dash.model.study import Matrix, Sheet
 
 _SUMMARY_ROW = re.compile(
     r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|alignment_not_unique"

@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from cegn_dash.io.numbers import decimal_mark, parse_numbers
 from cegn_dash.io.table import Table
-from cegn_dash.model.ids import distinct
+from cegn_dash.model.ids import distinct, resolve
 from cegn_dash.model.reading import Decimal
-from cegn_dash.model.study import Sheet, resolve
+from cegn_dash.model.study import Sheet
 
 
 def column_names(header: list[str]) -> list[str]:

@@ -11,9 +11,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from cegn_dash.io.table import HEAD_ROWS, Table, find_header
 from cegn_dash.model.errors import InputError, listing
+from cegn_dash.model.ids import resolve
 from cegn_dash.model.limits import check_shape
 from cegn_dash.model.notices import Notice
-from cegn_dash.model.study import resolve
 
 _FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d{1,10})["'][^>/]*>""")
 _SPARSE_AREA = 2_000_000

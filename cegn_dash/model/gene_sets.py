@@ -1,6 +1,6 @@
-"""What a user brings to compare modules with: gene sets, and earlier assignments."""
+"""A collection of gene sets, such as pathways."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ import pandas as pd
 from cegn_dash.model.arrays import Array, Ints
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Collection:
     """Gene sets as pairs: `terms[term[k]]` holds `genes[gene[k]]`."""
 
@@ -27,10 +27,8 @@ class Collection:
         term = np.repeat(np.arange(len(sets)), [len(members) for members in sets.values()])
         return cls(name, list(sets), np.asarray(genes), term, gene)
 
-
-@dataclass(frozen=True, eq=False)
-class References:
-    """Collections, and assignments that give each of their genes a module's name."""
-
-    collections: tuple[Collection, ...] = ()
-    assignments: dict[str, "pd.Series[str]"] = field(default_factory=dict)
+    def as_mapping(self) -> dict[str, list[str]]:
+        """Return each term's genes."""
+        ends = np.searchsorted(self.term, np.arange(1, len(self.terms)))
+        members = np.split(self.genes[self.gene], ends)
+        return {term: genes.tolist() for term, genes in zip(self.terms, members, strict=False)}

@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+from cegn_dash.model.errors import InputError, listing
+
 _FILE_ENDINGS = re.compile(
     r"([._]?(aligned|sortedbycoord|sorted|out|readspergene|counts?|genes|results)"
     r"|\.(bam|sam|cram|cel|fastq|fq|gz|txt|tab|tsv|csv|sf))+$"
@@ -72,3 +74,13 @@ def distinct(names: Iterable[str]) -> list[str]:
             counts[name] += 1
         seen[numbered] = None
     return list(seen)
+
+
+def resolve(wanted: str, names: Iterable[str], option: str, what: str) -> str:
+    """Find the name that an option refers to, in any letter case, or say which names there are."""
+    known = list(names)
+    found = match_ids([wanted], known)
+    if not found:
+        choices = f"Choose from {listing(known, 12)}." if known else "There is none to choose from."
+        raise InputError(f"`{option}` names '{wanted}', which is not {what}. {choices}")
+    return found[wanted]

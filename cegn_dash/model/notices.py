@@ -4,9 +4,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 
+class AnalysisWarning(UserWarning):
+    """A notice of the level "warning", raised as a Python warning.
+
+    To silence them: `warnings.simplefilter("ignore", cegn.AnalysisWarning)`.
+    """
+
+
 @dataclass(frozen=True)
 class Notice:
-    """A stable code for programs, then what happened and what to do about it."""
+    """Something that the user should know: a stable code, what happened and what to do about it."""
 
     code: str
     message: str

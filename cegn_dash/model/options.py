@@ -9,7 +9,9 @@ from pydantic.fields import FieldInfo
 
 from cegn_dash.model.errors import InputError
 
-Export = Literal["report", "methods", "excel", "gmt", "h5ad", "newick", "networks", "figures", "r"]
+Export = Literal[
+    "report", "methods", "excel", "gmt", "h5ad", "newick", "networks", "figures", "r", "archive"
+]
 EXPORT_NAMES: dict[Export, str] = {
     "report": "report.html",
     "methods": "methods.txt",
@@ -20,6 +22,7 @@ EXPORT_NAMES: dict[Export, str] = {
     "networks": "networks",
     "figures": "figures",
     "r": "r",
+    "archive": "project.cegn.zip",
 }
 """The file or folder that each export makes besides the tables."""
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self, get_type_hints
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from cegn_dash.model.errors import InputError
+from cegn_dash.model.ids import resolve
 from cegn_dash.model.options import Group, Names, as_mapping, option
 
 NetworkType = Literal["signed", "unsigned", "signed-hybrid"]
@@ -329,7 +330,7 @@ class Resampling(Group):
 
 @dataclass(frozen=True)
 class Parameters:
-    """Every group of an analysis. Option names are unique across the groups."""
+    """The options of an analysis, in their groups. Option names are unique across the groups."""
 
     preparation: Preparation
     traits: Traits
@@ -359,6 +360,26 @@ class Parameters:
         """Return every option's value, flat and fit for JSON."""
         groups = (getattr(self, field.name).model_dump(mode="json") for field in fields(self))
         return {name: value for group in groups for name, value in group.items()}
+
+    def network_at(self, power: float) -> Network:
+        """Return the network's options with one set's power."""
+        return self.network.model_copy(update={"power": float(power)})
+
+    def present_among(self, sets: Collection[str]) -> list[str]:
+        """Return the sets that the modules must be in."""
+        chosen = {
+            resolve(name, sets, "exclusive_to", "a set in use") for name in self.method.exclusive_to
+        }
+        if len(chosen) == len(sets):
+            raise InputError("`exclusive_to` names every set in use. Leave at least one out.")
+        return [name for name in sets if name in chosen or not chosen]
+
+    def reference_among(self, sets: Collection[str]) -> str:
+        """Return the set whose scale the others take. The choice lapses if one set is picked."""
+        chosen = self.consensus.reference_set
+        if chosen is None or (len(sets) == 1 and self.preparation.use_set):
+            return next(iter(sets))
+        return resolve(chosen, sets, "reference_set", "a set in use")
 
 
 GROUPS: dict[str, type[Group]] = get_type_hints(Parameters)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from cegn_dash.model.errors import InputError, listing
-from cegn_dash.model.ids import match_ids
+from cegn_dash.model.display import html_summary
+from cegn_dash.model.errors import counted, listing
+from cegn_dash.model.input_files import InputFiles
 from cegn_dash.model.notices import Dropped, Notice
 
 CONSENSUS = "consensus"
@@ -73,9 +73,9 @@ class Samples(NamedTuple):
     ids: list[str]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    """Matrices whose genes have unique ids in one spelling, divided into sets."""
+    """Expression data as read: matrices and sample sheets, matched by id and divided into sets."""
 
     matrices: dict[str, pd.DataFrame]
     sheets: dict[str, pd.DataFrame]
@@ -85,12 +85,26 @@ class Study:
     split_by: str | None = None
     notices: tuple[Notice, ...] = ()
     dropped: tuple[Dropped, ...] = ()
-    inputs: dict[str, Any] = field(default_factory=dict)
-    """The options that read this study from files, if it came from files."""
-    sources: tuple[Path, ...] = ()
+    files: InputFiles = field(default_factory=InputFiles)
+    """What it was read from."""
+
+    def __repr__(self) -> str:
+        return f"<{self._heading}>"
+
+    def _repr_html_(self) -> str:
+        rows = [(name, len(self.matrices[key]), len(ids)) for name, (key, ids) in self.sets.items()]
+        table = pd.DataFrame(rows, columns=["set", "genes", "samples"])
+        return html_summary(self._heading, table, self.notices)
+
+    @property
+    def _heading(self) -> str:
+        samples = counted(sum(len(found.ids) for found in self.sets.values()), "sample")
+        return (
+            f"Study: {counted(len(self.annotation), 'gene')} and {samples} in {listing(self.sets)}"
+        )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Prepared:
     """The values that are correlated: the same genes in every set, in one order."""
 
@@ -106,6 +120,24 @@ class Prepared:
     """The column that divided one matrix into the sets, whose values are then comparable."""
     notices: tuple[Notice, ...] = ()
     dropped: tuple[Dropped, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<{self._heading}>"
+
+    def _repr_html_(self) -> str:
+        rows = [(name, *frame.shape) for name, frame in self.sets.items()]
+        table = pd.DataFrame(rows, columns=["set", "genes", "samples"])
+        return html_summary(self._heading, table, self.notices)
+
+    @property
+    def _heading(self) -> str:
+        sizes = f"{counted(len(self.genes), 'gene')} and {counted(len(self.sheet), 'sample')}"
+        return f"Prepared: {sizes} in {listing(self.sets)}"
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory the values take."""
+        return sum(8 * frame.size for frame in (*self.sets.values(), *self.others.values()))
 
     @property
     def genes(self) -> "pd.Index[str]":
@@ -142,13 +174,3 @@ class Prepared:
         """Return the genes and samples that were left out: kind, set, id, reason."""
         rows = [(d.kind, d.set, name, d.reason) for d in self.dropped for name in d.ids]
         return pd.DataFrame(rows, columns=["kind", "set", "id", "reason"])
-
-
-def resolve(wanted: str, names: Iterable[str], option: str, what: str) -> str:
-    """Find the name that an option refers to, in any letter case, or say which names there are."""
-    known = list(names)
-    found = match_ids([wanted], known)
-    if not found:
-        choices = f"Choose from {listing(known, 12)}." if known else "There is none to choose from."
-        raise InputError(f"`{option}` names '{wanted}', which is not {what}. {choices}")
-    return found[wanted]

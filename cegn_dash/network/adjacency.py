@@ -13,7 +13,7 @@ from collections.abc import Callable
 import numpy as np
 
 from cegn_dash.model.arrays import Floats
-from cegn_dash.model.parameters import Correlation, NetworkType
+from cegn_dash.model.parameters import Correlation, Network, NetworkType
 from cegn_dash.model.progress import Tick, ignore
 from cegn_dash.network.correlation import over_tiles
 from cegn_dash.parallel import kernel
@@ -130,3 +130,19 @@ def _raise_to_whole(tile: Floats, power: int) -> None:
             if left:
                 for j in range(len(row)):
                     base[j] *= base[j]
+
+
+def adjacency_of(
+    expression: Floats, network: Network, tick: Tick = ignore, first: int | None = None
+) -> Floats:
+    """Return the adjacency under options whose power is one number."""
+    assert isinstance(network.power, float)
+    return adjacency(
+        expression,
+        network.network_type,
+        network.power,
+        tick,
+        first,
+        method=network.correlation,
+        threshold=network.hard_threshold,
+    )

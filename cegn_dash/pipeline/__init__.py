@@ -1,1 +1,1 @@
-"""The stages of an analysis, the runner that orders them and the store that keeps them."""
+"""The way from files to a result: reading, the stages, their runner and their store."""

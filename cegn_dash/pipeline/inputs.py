@@ -1,79 +1,159 @@
-"""From files and their options to a study."""
+"""The one way from files to a result, for the dashboard, the command line and Python."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from cegn_dash.io.files import Source, open_table
+import pandas as pd
+
+from cegn_dash.cache import memoize
+from cegn_dash.io.assignment import as_assignment
+from cegn_dash.io.files import open_table
+from cegn_dash.io.gene_sets import read_collection
 from cegn_dash.io.matrix import as_matrix
 from cegn_dash.io.sheet import as_sheet
-from cegn_dash.model.errors import InputError
-from cegn_dash.model.reading import Assembly, MatrixReading, SheetReading
-from cegn_dash.model.study import Matrix, Sheet, Study, resolve
+from cegn_dash.io.table import Table
+from cegn_dash.model.errors import InputError, listing
+from cegn_dash.model.gene_sets import Collection
+from cegn_dash.model.ids import distinct
+from cegn_dash.model.input_files import STUDY_ROLES, InputFile, InputFiles
+from cegn_dash.model.parameters import Parameters
+from cegn_dash.model.reading import MatrixReading, SheetReading
+from cegn_dash.model.study import Matrix, Prepared, Sheet, Study
+from cegn_dash.pipeline.plan import Scan, scan_powers, stage_inputs
+from cegn_dash.pipeline.run import find_modules
+from cegn_dash.pipeline.runner import Runner
 from cegn_dash.prep.assemble import assemble, check_set_names
+from cegn_dash.prep.prepare import prepare
+from cegn_dash.results.result import Result
+
+Value = TypeVar("Value")
 
 
-def read_sheet(source: Source, reading: SheetReading) -> Sheet:
-    """Read a sample sheet or a gene map."""
-    table = open_table(source, reading.samples_worksheet, sheet=True)
-    return as_sheet(table, reading.samples_id_column)
+@dataclass(frozen=True)
+class Reader:
+    """The steps from some files to their result. Any step may raise `InputError`."""
 
+    files: InputFiles
+    cached: bool = False
+    """Whether steps are remembered between calls, which needs files that never change."""
+    read_already: Study | None = None
 
-def read_matrix(source: Source, reading: MatrixReading, sheets: Sequence[Sheet]) -> Matrix:
-    """Read an expression matrix."""
-    return as_matrix(open_table(source, reading.worksheet), reading, sheets)
-
-
-def load_study(
-    sets: Mapping[str, Source],
-    samples: Sequence[Source],
-    gene_map: Source | None,
-    options: Mapping[str, Any],
-) -> Study:
-    """Read and match everything. A reading option has one value, or one for each file by name."""
-    check_set_names(list(sets))
-    assembly = Assembly.pick(options)
-    if assembly.split_by and len(sets) > 1:
-        raise InputError(f"`split_by` divides one matrix into sets, but there are {len(sets)}.")
-    sheet_names = [source.name for source in samples]
-    sheets = [
-        read_sheet(source, SheetReading.pick(_own(options, SheetReading, source.name, sheet_names)))
-        for source in samples
-    ]
-    matrices = {
-        name: read_matrix(
-            source, MatrixReading.pick(_own(options, MatrixReading, name, list(sets))), sheets
+    def table(self, file: InputFile) -> Table:
+        """Return a file's cells."""
+        matrix = file.role == "matrix"
+        part = (
+            MatrixReading.pick(file.reading).worksheet
+            if matrix
+            else SheetReading.pick(file.reading).samples_worksheet
         )
-        for name, source in sets.items()
-    }
-    mapping = read_sheet(gene_map, SheetReading()) if gene_map else None
-    study = assemble(matrices, sheets, mapping, assembly)
+        return self._step(
+            ("table", file.source, part, matrix),
+            lambda: open_table(file.source, part, sheet=not matrix),
+            lambda table: sum(column.nbytes for column in table.columns),
+        )
 
-    sources = [*sets.values(), *samples, *([gene_map] if gene_map else [])]
-    if not all(isinstance(source.data, Path) for source in sources):
-        return study
-    inputs = {
-        "set": {name: source.data.resolve() for name, source in sets.items()},
-        "samples": [source.data.resolve() for source in samples],
-        "gene_map": gene_map.data.resolve() if gene_map else None,
-    }
-    return replace(study, inputs=inputs | dict(options))
+    def sheet(self, file: InputFile) -> Sheet:
+        """Return a file as a table of text."""
+        return self._step(
+            ("sheet", _identity(file)),
+            lambda: as_sheet(self.table(file), SheetReading.pick(file.reading).samples_id_column),
+            lambda sheet: 60 * sheet.cells.size,
+        )
+
+    def sheets(self) -> list[Sheet]:
+        """Return the sample sheets."""
+        return [self.sheet(file) for file in self.files.with_role("sheet")]
+
+    def matrix(self, file: InputFile, sheets: Sequence[Sheet]) -> Matrix:
+        """Return a file as an expression matrix. The sheets help to tell its samples."""
+        return self._step(
+            ("matrix", _identity(file), *map(_identity, self.files.with_role("sheet"))),
+            lambda: as_matrix(self.table(file), MatrixReading.pick(file.reading), sheets),
+            lambda matrix: 8 * matrix.values.size,
+        )
+
+    def study(self) -> Study:
+        """Return the matrices and sheets, matched by id."""
+        return self.read_already or self._step(
+            ("study", self._study_identity),
+            self._assemble,
+            lambda study: sum(8 * matrix.size for matrix in study.matrices.values()),
+        )
+
+    def prepared(self, parameters: Parameters) -> Prepared:
+        """Return the values to correlate."""
+        options, traits = parameters.preparation, parameters.traits
+        return self._step(
+            ("prepared", self._study_identity, options, options.remove and repr(traits)),
+            lambda: prepare(self.study(), options, traits),
+            lambda prepared: 2 * prepared.nbytes,
+        )
+
+    def collections(self) -> tuple[Collection, ...]:
+        """Return the gene sets, each collection under a name of its own."""
+        sources = [file.source for file in self.files.with_role("gene_sets")]
+
+        def read() -> tuple[Collection, ...]:
+            found = [read_collection(source) for source in sources]
+            names = distinct(collection.name for collection in found)
+            return tuple(replace(c, name=name) for c, name in zip(found, names, strict=True))
+
+        return self._step(
+            ("collections", *sources), read, lambda found: sum(30 * len(c.gene) for c in found)
+        )
+
+    def assignment(self, file: InputFile, prepared: Prepared) -> "pd.Series[str]":
+        """Return a file as the modules of the network's genes."""
+        return self._step(
+            ("assignment", _identity(file), prepared),
+            lambda: as_assignment(self.sheet(file), prepared.genes),
+            lambda _: prepared.nbytes,
+        )
+
+    def scan(self, parameters: Parameters, runner: Runner) -> Scan:
+        """Return the scale-free fit of each power."""
+        return scan_powers(stage_inputs(self.prepared(parameters)), parameters, runner)
+
+    def result(self, parameters: Parameters, runner: Runner) -> Result:
+        """Return the modules."""
+        with runner.timed("prepare", "Reading and preparing"):
+            prepared, collections = self.prepared(parameters), self.collections()
+            earlier = self.files.with_role("assignment")
+            assignments = {file.set_name: self.assignment(file, prepared) for file in earlier}
+        fit, settled = find_modules(prepared, parameters, runner, assignments)
+        return Result(prepared, settled, fit, self.files, collections)
+
+    def _assemble(self) -> Study:
+        matrices, maps = self.files.with_role("matrix"), self.files.with_role("gene_map")
+        names, assembly = [file.set_name for file in matrices], self.files.assembly
+        if not names:
+            raise InputError("There is no expression matrix yet. Add one.")
+        if len(set(names)) < len(names):
+            raise InputError(f"Two sets have the same name, among {listing(names)}. Rename one.")
+        if len(maps) > 1:
+            raise InputError("There is more than one gene map. Keep one.")
+        if assembly.split_by and len(names) > 1:
+            raise InputError(
+                f"`split_by` divides one matrix into sets, but there are {len(names)}."
+            )
+        check_set_names(names)
+        sheets = self.sheets()
+        read = {file.set_name: self.matrix(file, sheets) for file in matrices}
+        study = assemble(read, sheets, self.sheet(maps[0]) if maps else None, assembly)
+        own = tuple(self.files.with_role(*STUDY_ROLES))
+        return replace(study, files=InputFiles(own, assembly))
+
+    @property
+    def _study_identity(self) -> Hashable:
+        files = self.files.with_role(*STUDY_ROLES)
+        return *((_identity(file), file.set_name) for file in files), self.files.assembly
+
+    def _step(
+        self, key: Hashable, make: Callable[[], Value], size: Callable[[Value], int]
+    ) -> Value:
+        return memoize(key, make, size) if self.cached else make()
 
 
-def _own(
-    options: Mapping[str, Any],
-    group: type[MatrixReading | SheetReading],
-    name: str,
-    names: list[str],
-) -> dict[str, Any]:
-    own = {}
-    for option in options.keys() & group.model_fields.keys():
-        value = options[option]
-        if not isinstance(value, Mapping):
-            own[option] = value
-            continue
-        by_name = {resolve(key, names, option, "one of the inputs"): v for key, v in value.items()}
-        if name in by_name:
-            own[option] = by_name[name]
-    return own
+def _identity(file: InputFile) -> Hashable:
+    return file.source, file.role, repr(sorted(file.reading.items()))

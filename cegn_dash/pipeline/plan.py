@@ -7,16 +7,18 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from cegn_dash.cache import per_object
 from cegn_dash.model.arrays import Floats
 from cegn_dash.model.errors import InputError, listing
+from cegn_dash.model.keys import digest
 from cegn_dash.model.notices import Notice
-from cegn_dash.model.parameters import Network, Parameters
-from cegn_dash.model.study import Prepared, resolve
+from cegn_dash.model.parameters import Parameters
+from cegn_dash.model.study import Prepared
 from cegn_dash.modules.eigengenes import EigengeneFinder
 from cegn_dash.network.scale_free import fit_table, suggest_power
 from cegn_dash.pipeline import stages
 from cegn_dash.pipeline.resources import get_ready
-from cegn_dash.pipeline.runner import Given, Runner, Task, digest
+from cegn_dash.pipeline.runner import Given, Runner, Task
 
 
 class Scan(NamedTuple):
@@ -26,9 +28,12 @@ class Scan(NamedTuple):
     power: int
     reason: Notice
 
+    def __repr__(self) -> str:
+        return f"<Scan: β = {self.power} is suggested for {listing(self.table['set'].unique())}>"
+
 
 class StageInputs:
-    """Each set's values as the stages take them. Keep one to reuse hashes and eigengenes."""
+    """Each set's values as the stages take them, with their hashes and the eigengenes so far."""
 
     def __init__(self, sets: Mapping[str, Floats | Given]) -> None:
         self.sets = {name: x if isinstance(x, Given) else Given.of(x) for name, x in sets.items()}
@@ -37,11 +42,6 @@ class StageInputs:
         self.together = Given(self.finder, digest(list(self.sets.values())))
         self._subsets: dict[tuple[str, ...], StageInputs] = {}
 
-    @classmethod
-    def of(cls, prepared: Prepared) -> "StageInputs":
-        """Take the values of prepared sets."""
-        return cls({name: frame.to_numpy() for name, frame in prepared.sets.items()})
-
     def only(self, *names: str) -> "StageInputs":
         """Return some of the sets."""
         if names == tuple(self.sets):
@@ -49,6 +49,12 @@ class StageInputs:
         if names not in self._subsets:
             self._subsets[names] = StageInputs({name: self.sets[name] for name in names})
         return self._subsets[names]
+
+
+@per_object
+def stage_inputs(prepared: Prepared) -> StageInputs:
+    """Return the values of prepared sets, hashed once for all the analyses of them."""
+    return StageInputs({name: frame.to_numpy() for name, frame in prepared.sets.items()})
 
 
 def scan_powers(inputs: StageInputs, parameters: Parameters, runner: Runner) -> Scan:
@@ -72,28 +78,6 @@ def powers_by_set(power: float | Mapping[str, float], names: list[str]) -> dict[
     if lacking := [name for name in names if name not in power]:
         raise InputError(f"`power` is given for {listing(power)}, but not for {listing(lacking)}.")
     return {name: float(power[name]) for name in names}
-
-
-def network_at(parameters: Parameters, power: float) -> Network:
-    """Return the network's options with one set's power."""
-    return parameters.network.model_copy(update={"power": float(power)})
-
-
-def present_among(names: list[str], parameters: Parameters) -> list[str]:
-    """Return the sets that the modules must be in."""
-    wanted = parameters.method.exclusive_to
-    chosen = {resolve(name, names, "exclusive_to", "a set in use") for name in wanted}
-    if len(chosen) == len(names):
-        raise InputError("`exclusive_to` names every set in use. Leave at least one out.")
-    return [name for name in names if name in chosen or not chosen]
-
-
-def reference_among(names: list[str], parameters: Parameters) -> str:
-    """Return the set whose scale the others take. The choice lapses if only one set is picked."""
-    chosen = parameters.consensus.reference_set
-    if chosen is None or (len(names) == 1 and parameters.preparation.use_set):
-        return names[0]
-    return resolve(chosen, names, "reference_set", "a set in use")
 
 
 @dataclass(frozen=True)
@@ -130,7 +114,7 @@ class Plan:
     @cached_property
     def present(self) -> list[str]:
         """The sets that the modules must be in."""
-        return present_among(list(self.inputs.sets), self.parameters)
+        return self.parameters.present_among(list(self.inputs.sets))
 
     @cached_property
     def absent(self) -> list[int]:
@@ -151,7 +135,7 @@ class Plan:
             name: stages.TOM(
                 f"Building the network of {name}",
                 given,
-                network_at(self.parameters, self.powers[name]),
+                self.parameters.network_at(self.powers[name]),
             )
             for name, given in self.inputs.sets.items()
         }
@@ -182,7 +166,7 @@ class Plan:
     def exponents(self) -> Task:
         """The power that calibrates each set's TOM."""
         names = list(self.toms)
-        reference = reference_among(names, self.parameters)
+        reference = self.parameters.reference_among(names)
         levels = [
             stages.LEVEL(f"Calibrating {name}", tom, self.calibration == "r-sampled")
             for name, tom in self.toms.items()

@@ -27,8 +27,9 @@ class Needs(NamedTuple):
 
 
 def needs(genes: int, sets: int, *, ranked: bool = False) -> Needs:
-    """Memory holds one adjacency and a few panels; the disk, a triangle a set and the consensus.
+    """Return what a network of this size takes.
 
+    Memory holds one adjacency and a few panels; the disk, a triangle a set and the consensus.
     Matching all quantiles (`ranked`) adds a sorted and a calibrated triangle for each set.
     """
     return Needs(

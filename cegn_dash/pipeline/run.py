@@ -1,55 +1,38 @@
-"""One analysis, from prepared data to its result. Every interface comes through here."""
+"""The run of one analysis, from prepared values to modules."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cegn_dash.model.arrays import Ints
 from cegn_dash.model.errors import counted, listing
-from cegn_dash.model.gene_sets import References
 from cegn_dash.model.ids import distinct
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.parameters import Parameters
 from cegn_dash.model.study import Prepared
 from cegn_dash.modules.colors import GREY, color_names
+from cegn_dash.modules.cut_height import cut_height
 from cegn_dash.pipeline import stages
-from cegn_dash.pipeline.plan import Plan, StageInputs, powers_by_set, scan_powers
+from cegn_dash.pipeline.plan import Plan, StageInputs, powers_by_set, scan_powers, stage_inputs
 from cegn_dash.pipeline.resources import get_ready
 from cegn_dash.pipeline.runner import Given, Runner
 from cegn_dash.pipeline.validation import check_options
-from cegn_dash.prep.quality import Quality, outlier_notices, quality_table, sample_quality
+from cegn_dash.prep.quality import outlier_notices, quality_table, sample_quality
 from cegn_dash.prep.traits import classify, encode
-from cegn_dash.results.result import Result
+from cegn_dash.results.fit import Fit
 from cegn_dash.results.sample_design import SampleDesign
 from cegn_dash.stats.module_notices import module_notices
 
 
-@dataclass(frozen=True, eq=False)
-class Material:
-    """Prepared data with what is costly to derive from it, for one analysis or many."""
-
-    prepared: Prepared
-    inputs: StageInputs
-    quality: dict[str, Quality]
-
-    @classmethod
-    def of(cls, prepared: Prepared) -> "Material":
-        """Hash the values; the rest is computed when it is first needed."""
-        return cls(prepared, StageInputs.of(prepared), sample_quality(prepared))
-
-
-def analyse(
-    material: Material,
+def find_modules(
+    prepared: Prepared,
     parameters: Parameters,
     runner: Runner,
-    references: References,
-    files: Mapping[str, Any],
-) -> Result:
-    """Find the modules, reusing whatever the runner's store holds."""
-    prepared, inputs = material.prepared, material.inputs
+    assignments: Mapping[str, "pd.Series[str]"],
+) -> tuple[Fit, Parameters]:
+    """Return the modules, and the options as settled. What the runner's store holds is reused."""
+    inputs, quality = stage_inputs(prepared), sample_quality(prepared)
     trait_values, notices = encode(
         prepared.sheet, classify(prepared.sheet, parameters.traits.trait)
     )
@@ -59,7 +42,7 @@ def analyse(
     powers, scan = _powers(inputs, parameters, runner, notices)
     if parameters.method.finder == "kmeans" and len(inputs.sets) == 1:
         parameters = with_clusters(parameters, inputs, runner)
-    plan = Plan(inputs, parameters, powers, given_labels(prepared, references.assignments))
+    plan = Plan(inputs, parameters, powers, given_labels(prepared, assignments))
     beside = _beside(plan)
     wanted = [plan.tree, plan.merged, plan.exponents, *(other.merged for other in beside.values())]
     get_ready(runner, wanted, inputs.genes, len(inputs.sets))
@@ -68,23 +51,24 @@ def analyse(
     partitions = {
         name: color_names(runner.get(other.merged).load()) for name, other in beside.items()
     }
-    for name, found in references.assignments.items():
+    for name, found in assignments.items():
         own_name = name if name in plan.assigned else distinct([*partitions, name])[-1]
         partitions[own_name] = found.reindex(prepared.genes, fill_value="").to_numpy(object)
         notices.append(_assignment_notice(name, found, plan))
     with runner.timed("eigengenes", "Finding the eigengenes"):
         components = dict(zip(inputs.sets, inputs.finder(labels), strict=True))
-    notices += outlier_notices(material.quality) + _module_notices(labels, plan)
+    notices += outlier_notices(quality) + _module_notices(labels, plan)
     if any(notice.code in ("no-power-fits", "giant-module") for notice in notices):
-        notices += [found.describe_driver(name) for name, found in material.quality.items()]
-    return Result(
-        prepared=prepared,
-        parameters=parameters,
+        notices += [found.describe_driver(name) for name, found in quality.items()]
+    tree = runner.get(plan.tree).load()
+    fit = Fit(
+        tasks=tuple(task.key for task in wanted),
         powers=powers,
         exponents=runner.get(plan.exponents).load(),
         curves=runner.get(plan.curves).load(),
         scan=scan,
-        tree=runner.get(plan.tree).load(),
+        tree=tree,
+        cut_height=cut_height(tree, parameters.cut),
         unmerged=unmerged,
         labels=labels,
         components=components,
@@ -92,12 +76,11 @@ def analyse(
         partitions=pd.DataFrame(partitions, prepared.genes, dtype=object),
         other_trees={name: runner.get(other.tree).load() for name, other in beside.items()},
         trait_values=trait_values,
-        sample_quality=quality_table(material.quality),
+        sample_quality=quality_table(quality),
         notices=(*prepared.notices, *notices),
         seconds=dict(runner.seconds),
-        inputs=dict(files),
-        collections=references.collections,
     )
+    return fit, parameters
 
 
 def with_clusters(parameters: Parameters, inputs: StageInputs, runner: Runner) -> Parameters:
@@ -168,7 +151,7 @@ def _powers(
 def _in_use(
     inputs: StageInputs, parameters: Parameters, powers: dict[str, float]
 ) -> dict[str, float]:
-    """A generalised consensus builds only the sets' own networks, so their settings decide."""
+    """Return the powers in use. In a generalised consensus, the sets' own settings decide."""
     if parameters.method.consensus == "overlap":
         return powers
     plan = Plan(inputs, parameters, powers)
@@ -188,7 +171,7 @@ def _beside(plan: Plan) -> dict[str, Plan]:
 
 
 def _other_sign(plan: Plan) -> Plan:
-    """A signed network at β is about as sparse as an unsigned one at β / 2."""
+    """Plan the other kind of network: signed at β is about as sparse as unsigned at β / 2."""
     options = plan.parameters
     kind = options.network.network_type
     factor = {"unsigned": 2, "signed": 0.5, "signed-hybrid": 1}[kind]

@@ -1,7 +1,5 @@
-"""Runs stages on demand, each at most once."""
+"""Stages, their tasks, and the runner that computes each task at most once."""
 
-import hashlib
-import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from cegn_dash.model.arrays import Array, Stream
-from cegn_dash.model.options import Group
+from cegn_dash.model.keys import digest
 from cegn_dash.model.progress import Progress, ignore
 from cegn_dash.pipeline.store import Scratch, Store, Stored
 
 
 class NotStored(Exception):  # noqa: N818
-    """A runner that may only do quick work was asked for a costly stage."""
+    """The error when a runner that may only do quick work is asked for a costly stage."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ class Task:
 
     @cached_property
     def key(self) -> str:
-        """Follows from the inputs' keys alone, so a stored result needs nothing upstream of it."""
+        """The name of its result. It follows from the inputs' keys, so nothing need be computed."""
         return f"{self.stage.name}-{digest([self.stage.version, self.inputs])}"
 
 
@@ -61,21 +59,12 @@ class Given:
     def of(cls, values: Array) -> "Given":
         """Wrap a matrix or labels."""
         values = np.ascontiguousarray(values)
-        return cls(values, digest([values.shape, hashlib.sha256(values.data).hexdigest()]))
-
-
-def digest(content: Any) -> str:
-    """Hash plain values, option groups and whatever has a key."""
-
-    def plain(item: Any) -> Any:
-        return item.model_dump(mode="json") if isinstance(item, Group) else item.key
-
-    return hashlib.sha256(json.dumps(content, default=plain).encode()).hexdigest()[:32]
+        return cls(values, digest(values))
 
 
 @dataclass
 class Runner:
-    """Gets the results of tasks from a store, computing those that it lacks."""
+    """The runner of tasks: it gets their results from a store, and computes those that it lacks."""
 
     store: Store | Scratch
     progress: Progress = ignore

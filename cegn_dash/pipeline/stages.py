@@ -7,10 +7,11 @@ import numpy as np
 
 from cegn_dash.model.arrays import Array, Floats, Stream
 from cegn_dash.model.parameters import Correlation, Cut, Network, NetworkType
-from cegn_dash.model.progress import Tick, ignore, portion
+from cegn_dash.model.progress import Tick, portion
+from cegn_dash.modules.cut_height import cut_height
 from cegn_dash.modules.eigengenes import EigengeneFinder
 from cegn_dash.modules.exclusive import keep_exclusive
-from cegn_dash.modules.hybrid_cut import automatic_height, hybrid_cut
+from cegn_dash.modules.hybrid_cut import hybrid_cut
 from cegn_dash.modules.kmeans import elbow, kmeans_modules
 from cegn_dash.modules.labels import by_size
 from cegn_dash.modules.merging import merge
@@ -19,7 +20,7 @@ from cegn_dash.modules.static_cut import static_cut
 from cegn_dash.modules.tree import average_linkage
 from cegn_dash.modules.tree_cut import tree_cut
 from cegn_dash.network import full_quantile
-from cegn_dash.network.adjacency import adjacency
+from cegn_dash.network.adjacency import adjacency_of
 from cegn_dash.network.calibration import exact_quantile, exponents
 from cegn_dash.network.consensus import consensus
 from cegn_dash.network.correlation import correlation
@@ -31,29 +32,6 @@ from cegn_dash.network.tom import topological_overlap
 from cegn_dash.network.triangle import permuted
 from cegn_dash.pipeline.runner import Stage
 from cegn_dash.pipeline.store import Stored
-
-
-def cut_height(tree: Floats, options: Cut) -> float:
-    """Return the height at which a tree is cut."""
-    if options.cut_height != "auto":
-        return options.cut_height
-    return 0.99 * float(tree[-1, 2]) if options.cut == "tree" else automatic_height(tree)
-
-
-def adjacency_of(
-    expression: Floats, network: Network, tick: Tick = ignore, first: int | None = None
-) -> Floats:
-    """Return the adjacency under options whose power is one number."""
-    assert isinstance(network.power, float)
-    return adjacency(
-        expression,
-        network.network_type,
-        network.power,
-        tick,
-        first,
-        method=network.correlation,
-        threshold=network.hard_threshold,
-    )
 
 
 def _scan(tick: Tick, expression: Floats, network_type: NetworkType, method: Correlation) -> Array:

@@ -65,7 +65,7 @@ class OnDisk:
 
 
 class Store:
-    """Keeps arrays up to a total size, evicting those that were used longest ago.
+    """A folder of arrays up to a total size, which evicts those that were used longest ago.
 
     It never evicts what a running job has touched, nor what has been pinned.
     """

@@ -5,7 +5,6 @@ from itertools import combinations
 from cegn_dash.model.errors import InputError, listing
 from cegn_dash.model.parameters import Method, Parameters
 from cegn_dash.model.study import Prepared
-from cegn_dash.pipeline.plan import present_among, reference_among
 from cegn_dash.results.enrichment import gene_categories
 from cegn_dash.results.sample_design import SampleDesign, of_set
 from cegn_dash.stats.t_tests import paired_positions
@@ -49,8 +48,8 @@ def resampling_obstacle(option: str, sets: int, method: Method) -> str:
 
 def _check_method(names: list[str], parameters: Parameters) -> None:
     method = parameters.method
-    present_among(names, parameters)
-    reference_among(names, parameters)
+    parameters.present_among(names)
+    parameters.reference_among(names)
     if method.finder != "wgcna" and len(names) > 1:
         raise InputError(f"The `finder` {method.finder} takes one set. Choose it with `use_set`.")
     if method.finder != "wgcna" and parameters.alongside.both_signs:

@@ -7,10 +7,10 @@ import pandas as pd
 
 from cegn_dash.model.arrays import Floats
 from cegn_dash.model.errors import InputError, listing
-from cegn_dash.model.ids import match_ids
+from cegn_dash.model.ids import match_ids, resolve
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.parameters import Preparation, Traits
-from cegn_dash.model.study import Study, resolve
+from cegn_dash.model.study import Study
 from cegn_dash.prep.cells import as_levels, as_numbers, is_numeric, natural_key, numbers_name_groups
 
 

@@ -6,9 +6,10 @@ import pandas as pd
 
 from cegn_dash.model import limits
 from cegn_dash.model.errors import InputError, counted, listing
+from cegn_dash.model.ids import resolve
 from cegn_dash.model.notices import Dropped, Notice
 from cegn_dash.model.reading import Assembly
-from cegn_dash.model.study import CONSENSUS, Matrix, Samples, Sheet, Study, resolve
+from cegn_dash.model.study import CONSENSUS, Matrix, Samples, Sheet, Study
 from cegn_dash.prep.cells import as_levels, natural_key
 from cegn_dash.prep.gene_ids import respell, translate
 from cegn_dash.prep.repeats import collapse

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from cegn_dash.model.errors import InputError, counted, listing
+from cegn_dash.model.ids import resolve
 from cegn_dash.model.notices import Dropped, Notice
 from cegn_dash.model.parameters import Preparation, Traits
-from cegn_dash.model.study import Prepared, Samples, Study, resolve
+from cegn_dash.model.study import Prepared, Samples, Study
 from cegn_dash.prep import scale
 from cegn_dash.prep.adjust import adjust_matrices
 from cegn_dash.prep.usable import FEWEST, check_sample_count, keep_usable

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betainc
 
+from cegn_dash.cache import per_object
 from cegn_dash.model.arrays import Floats
 from cegn_dash.model.errors import listing
 from cegn_dash.model.notices import Notice
@@ -20,7 +21,7 @@ OUTLIER_Z = -2.5
 
 @dataclass(frozen=True, eq=False)
 class Quality:
-    """One set's prepared values (genes × samples) and its rows of the sample sheet."""
+    """How one set's samples relate, from its prepared values (genes × samples) and its sheet."""
 
     values: pd.DataFrame
     sheet: pd.DataFrame
@@ -114,6 +115,7 @@ class Quality:
         )
 
 
+@per_object
 def sample_quality(prepared: Prepared) -> dict[str, Quality]:
     """Return each set's quality. Nothing is computed until it is asked for."""
     return {

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from cegn_dash.model.errors import InputError, counted, listing
-from cegn_dash.model.ids import distinct, folded, match_ids, words
+from cegn_dash.model.ids import distinct, folded, match_ids, resolve, words
 from cegn_dash.model.notices import Notice
-from cegn_dash.model.study import resolve
 from cegn_dash.prep.cells import (
     GROUPED,
     as_levels,

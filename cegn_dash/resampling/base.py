@@ -12,9 +12,10 @@ import pandas as pd
 
 from cegn_dash.model.arrays import Array, Ints
 from cegn_dash.model.errors import InputError
+from cegn_dash.model.keys import digest
 from cegn_dash.model.progress import Progress, ignore
 from cegn_dash.pipeline.plan import Plan, StageInputs
-from cegn_dash.pipeline.runner import Given, Runner, digest
+from cegn_dash.pipeline.runner import Given, Runner
 from cegn_dash.pipeline.store import Scratch
 from cegn_dash.resampling.costs import replicate_memory, replicate_seconds
 from cegn_dash.results.result import Result
@@ -23,7 +24,10 @@ Tables = dict[str, pd.DataFrame]
 
 
 class Resampler(ABC):
-    """Replicates, each decided by the seed and its number alone, and the tables made from them."""
+    """One kind of resampling: its replicates, and the tables made from them.
+
+    A replicate is decided by the seed and its number alone.
+    """
 
     option: ClassVar[str]
     """The option that counts its rounds."""
@@ -76,7 +80,7 @@ class Resampler(ABC):
 
     @cached_property
     def key(self) -> str:
-        """Names the replicates in the store."""
+        """The name of the replicates in the store."""
         return f"{self.option}-{digest([self.version, self.depends_on, self.seed])}"
 
     def stored(self, number: int) -> Array:

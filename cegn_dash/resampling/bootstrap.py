@@ -24,7 +24,7 @@ from cegn_dash.stats.topology import Topology, link_threshold, topology
 
 
 class Bootstrap(Resampler):
-    """SABRE, with random gene sets of each module's size as the baseline."""
+    """The bootstrap of the modules (SABRE), with random gene sets of each size as the baseline."""
 
     option, label = "bootstraps", "Bootstrapping the modules"
 
@@ -111,12 +111,12 @@ class SetBootstrap(Resampler):
 
     @property
     def seconds(self) -> float:
-        """Each set is clustered."""
+        """The time of clustering every set."""
         return sum(replicate_seconds(plan) for plan in self._plans)
 
     @property
     def depends_on(self) -> Any:
-        """A set's own settings count, and those of the consensus do not."""
+        """Each set's own modules, on which the consensus's settings have no bearing."""
         return [plan.merged for plan in self._plans]
 
     @cached_property

@@ -12,14 +12,14 @@ from cegn_dash.resampling.variants import Variant, VariantBootstrap
 
 
 class Finders(VariantBootstrap):
-    """WGCNA, the PLS network and k-means side by side."""
+    """Bootstraps of WGCNA, the PLS network and k-means, side by side."""
 
     option, label = "finder_bootstraps", "Bootstrapping the three finders"
     table = "stability_by_finder"
     needs_modules = False
 
     def make_variants(self) -> list[Variant]:
-        """Hold k fixed, as β is."""
+        """Return a variant for each finder, with k held fixed as β is."""
         parameters = with_clusters(self.plan.parameters, self.plan.inputs, self.runner)
         return [
             Variant(all_samples(plan), plan, {"finder": plan.parameters.method.finder})
@@ -28,22 +28,22 @@ class Finders(VariantBootstrap):
 
     @property
     def per_round(self) -> int:
-        """A round has a replicate of every finder."""
+        """The replicates in a round: one of every finder."""
         return len(get_args(Finder))
 
     @property
     def seconds(self) -> float:
-        """The finders take turns."""
+        """The time of all finders in turn."""
         return sum(replicate_seconds(plan) for plan in self._plans(self.plan.parameters))
 
     @property
     def memory(self) -> int:
-        """The result's own finder may be the most frugal."""
+        """The bytes of the finder that needs most."""
         return max(replicate_memory(plan) for plan in self._plans(self.plan.parameters))
 
     @property
     def depends_on(self) -> Any:
-        """The result's own finder does not use every option that the others do."""
+        """Every finder's modules, as the result's own does not use all of the others' options."""
         return [plan.merged for plan in self._plans(self.plan.parameters)]
 
     def _plans(self, parameters: Parameters) -> list[Plan]:

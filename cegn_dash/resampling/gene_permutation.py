@@ -39,7 +39,7 @@ class _Shuffled(Plan):
 
 
 class GenePermutation(Resampler):
-    """Genes are shuffled in every set but the first."""
+    """The permutation test, which shuffles the genes of every set but the first."""
 
     option, label = "permutations", "Permuting the genes"
 
@@ -67,7 +67,7 @@ class GenePermutation(Resampler):
 
     @property
     def seconds(self) -> float:
-        """Each set's triangle is gathered and enters the consensus."""
+        """The time of gathering each set's triangle and clustering their consensus."""
         gathering = 3e-9 * self.plan.inputs.genes**2 * len(self.plan.inputs.sets) / THREADS
         return gathering + clustering_seconds(self.plan)
 
@@ -88,7 +88,7 @@ class GenePermutation(Resampler):
             plan.parameters,
             plan.powers,
             networks=networks,
-            known_exponents=self.result.exponents,
+            known_exponents=self.result.fit.exponents,
         )
 
     def _by_height(self, null: Ints) -> pd.DataFrame:
@@ -105,7 +105,7 @@ class GenePermutation(Resampler):
         return pd.DataFrame(table)
 
     def _by_module(self, null_sizes: list[Ints]) -> pd.DataFrame:
-        """Each module meets a permutation's largest, so p allows for testing them all."""
+        """Test each module against a permutation's largest, which allows for testing them all."""
         largest = np.array([sizes.max(initial=0) for sizes in null_sizes])
         observed = np.bincount(self.result.labels)[1:]
         table = {

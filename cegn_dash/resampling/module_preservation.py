@@ -1,4 +1,4 @@
-"""Each set's own modules in each other set."""
+"""The preservation of each set's own modules in each other set."""
 
 from functools import cached_property
 from itertools import permutations
@@ -12,7 +12,6 @@ from cegn_dash.model.parameters import Network
 from cegn_dash.modules.colors import color_name
 from cegn_dash.modules.labels import members
 from cegn_dash.parallel import THREADS
-from cegn_dash.pipeline.plan import network_at
 from cegn_dash.resampling.base import Resampler, Tables
 from cegn_dash.resampling.costs import correlation_seconds
 from cegn_dash.stats.module_preservation import (
@@ -30,7 +29,7 @@ LIKE = 0.25
 
 
 class Preservation(Resampler):
-    """The null keeps the reference's modules and shuffles the genes of the test set."""
+    """The test of module preservation, whose null shuffles the genes of the test set."""
 
     option, label = "preservation_permutations", "Testing the preservation of each set's modules"
     needs_modules = False
@@ -79,7 +78,7 @@ class Preservation(Resampler):
 
     @property
     def seconds(self) -> float:
-        """The sets' own modules are not known yet, so the result's stand in for them."""
+        """The time of a round, with the result's modules standing in for the sets' own."""
         sizes = np.minimum(np.bincount(self.result.labels)[1:], MOST_GENES)
         squares, method = int(sizes @ sizes), self.plan.parameters.network.correlation
         seconds = 0.0
@@ -91,14 +90,14 @@ class Preservation(Resampler):
 
     @property
     def memory(self) -> int:
-        """One module's correlations, and the products behind them."""
+        """The bytes of one module's correlations, and of the products behind them."""
         genes = min(self.plan.inputs.genes, MOST_GENES)
         samples: int = max(values.shape[1] for values in self.plan.inputs.finder.sets)
         return 50 * genes**2 + 120 * genes * samples
 
     @property
     def depends_on(self) -> Any:
-        """The consensus plays no part."""
+        """Each set's values, own modules and network. The consensus plays no part."""
         return [
             [given, self.plan.own_labels(name), self._networks[name]]
             for name, given in self.plan.inputs.sets.items()
@@ -112,7 +111,7 @@ class Preservation(Resampler):
     def _networks(self) -> dict[str, Network]:
         """The options of the network in which each set's modules were found."""
         plans = {name: self.plan.own(name) for name in self.result.sets}
-        return {name: network_at(own.parameters, own.powers[name]) for name, own in plans.items()}
+        return {name: own.parameters.network_at(own.powers[name]) for name, own in plans.items()}
 
     @cached_property
     def _observed(self) -> list[Floats]:
@@ -137,7 +136,7 @@ class Preservation(Resampler):
         return pd.concat([pd.DataFrame(described), scores], axis=1).assign(like=like)
 
     def _name(self, reference: str, label: int) -> str:
-        """Modules that the user gave keep the user's names."""
+        """Return a module's colour, or the user's name for one that the user gave."""
         if reference not in self.plan.assigned:
             return color_name(label)
-        return str(self.result.partitions[reference].iloc[self.modules[reference][label][0]])
+        return str(self.result.fit.partitions[reference].iloc[self.modules[reference][label][0]])

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 from math import comb
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from cegn_dash.stats.p_values import false_discovery_rate
 from cegn_dash.stats.t_tests import paired_positions
 
 OPTION, LABEL = "network_resamples", "Resampling the eigengene networks"
+VERSION = 1
 WHOLE = "all modules"
 """Stands for a colour in the row that tests D."""
 
@@ -26,6 +28,12 @@ def network_seconds(result: Result, count: int) -> float:
     samples = len(result.prepared.sheet) / len(result.sets)
     a_draw = 1.5e-5 + 1e-8 * modules * samples + 4e-8 * modules**2
     return comb(len(result.sets), 2) * count * a_draw
+
+
+def depends_on(result: Result) -> Any:
+    """Return what decides `network_tables` besides the modules, the seed and the count."""
+    subjects = result.comparisons.subjects
+    return [VERSION, None if subjects is None else subjects.tolist()]
 
 
 def network_tables(result: Result, count: int, seed: int, tick: Tick) -> Tables:

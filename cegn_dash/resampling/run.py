@@ -1,4 +1,4 @@
-"""Runs the resampling that a result's options ask for."""
+"""The run of the resampling that a result's options ask for."""
 
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
@@ -7,15 +7,18 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
+from cegn_dash.cache import per_object
 from cegn_dash.model.errors import InputError
+from cegn_dash.model.keys import digest
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.parameters import Resampling
 from cegn_dash.model.progress import ignore
 from cegn_dash.parallel import THREADS, in_order
-from cegn_dash.pipeline.plan import Plan, StageInputs
+from cegn_dash.pipeline.plan import Plan, stage_inputs
 from cegn_dash.pipeline.resources import usable_memory
 from cegn_dash.pipeline.run import given_labels
 from cegn_dash.pipeline.runner import Runner
+from cegn_dash.pipeline.store import Scratch
 from cegn_dash.pipeline.validation import resampling_obstacle
 from cegn_dash.resampling import network_differences
 from cegn_dash.resampling.base import Resampler, Tables
@@ -55,6 +58,30 @@ def _in_modules(option: str, result: Result) -> str:
     return "needs a module" if RESAMPLERS[option].needs_modules and not result.colors else ""
 
 
+@per_object
+def evidence_key(result: Result) -> str:
+    """Return the key of all that a result's evidence depends on, besides the seed and the counts.
+
+    Results with one key share their evidence. The labels count too, since a stored result may come
+    from other versions of the stages than those that its plan names now.
+    """
+    plan, runner = _plan_of(result), Runner(Scratch())
+    kinds = [kind for name, kind in RESAMPLERS.items() if not _in_design(name, result)]
+    replicates = [kind(result, plan, runner, seed=0).key for kind in kinds]
+    given = result.fit.partitions[sorted(plan.assigned)].to_dict("list")
+    names = [result.sets, result.prepared.genes.tolist(), given]
+    return digest([replicates, network_differences.depends_on(result), names, result.labels])
+
+
+def _plan_of(result: Result) -> Plan:
+    fit = result.fit
+    uploaded = {
+        name: fit.partitions[name] for name in fit.partitions.columns if name not in fit.other_trees
+    }
+    given = given_labels(result.prepared, uploaded)
+    return Plan(stage_inputs(result.prepared), result.parameters, result.powers, given)
+
+
 def with_earlier(result: Result, earlier: Result) -> Result:
     """Fill in a result's evidence with the kinds that only an earlier run with its seed has."""
     new, old = (found.parameters.resampling.model_dump() for found in (result, earlier))
@@ -71,9 +98,7 @@ def with_earlier(result: Result, earlier: Result) -> Result:
 class ResamplingRun:
     """The resampling of one result. Replicates that the store holds are not computed again."""
 
-    def __init__(
-        self, result: Result, options: Resampling, runner: Runner, inputs: StageInputs | None = None
-    ) -> None:
+    def __init__(self, result: Result, options: Resampling, runner: Runner) -> None:
         self.result, self.options, self.runner = result, options, runner
         self.counts: dict[str, int] = {
             name: count for name in COUNTS if (count := getattr(options, name))
@@ -82,17 +107,7 @@ class ResamplingRun:
             if reason := _in_design(name, result):
                 raise InputError(f"`{name}` {reason}.")
         self.skipped = {name: why for name in self.counts if (why := _in_modules(name, result))}
-        uploaded = {
-            name: result.partitions[name]
-            for name in result.partitions.columns
-            if name not in result.other_trees
-        }
-        plan = Plan(
-            inputs or StageInputs.of(result.prepared),
-            result.parameters,
-            result.powers,
-            given_labels(result.prepared, uploaded),
-        )
+        plan = _plan_of(result)
         self.resamplers = [
             kind(result, plan, runner, options.seed)
             for name, kind in RESAMPLERS.items()
@@ -169,12 +184,14 @@ class ResamplingRun:
             Notice("not-resampled", f"`{option}` {why}, so it was not run.", level="warning")
             for option, why in self.skipped.items()
         ]
+        fit = self.result.fit
         return replace(
             self.result,
             parameters=self.result.parameters.changed(**done, seed=self.options.seed),
+            fit=replace(
+                fit, notices=(*fit.notices, *notices), seconds=fit.seconds | self.runner.seconds
+            ),
             evidence=dict(tables),
-            notices=(*self.result.notices, *notices),
-            seconds=self.result.seconds | self.runner.seconds,
         )
 
     def _run(
@@ -184,7 +201,7 @@ class ResamplingRun:
         kept = resampler.finished(total)
 
         def report(*_: object) -> None:
-            """Stored replicates take no time, so counting them would skew the time left."""
+            """Report progress, less the stored replicates, which would skew the time left."""
             self.runner.report(resampler.label, max(len(scores) - kept, 0) / max(total - kept, 1))
 
         def scored(number: int) -> Any:
@@ -215,7 +232,7 @@ def side_by_side(
 
 
 def _workers(resampler: Resampler, budget: int) -> int:
-    """Replicates run side by side if enough of them fit; else one at a time uses all cores."""
+    """Return how many replicates run side by side. If too few fit, one uses all cores."""
     fitting = min(THREADS, budget // max(resampler.memory, 1))
     return fitting if 4 * fitting >= 3 * THREADS else 1
 

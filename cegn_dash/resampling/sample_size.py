@@ -12,7 +12,7 @@ FEWEST_SAMPLES = 8
 
 
 class SampleSizes(VariantBootstrap):
-    """Figure 2 of Shannon et al. (2016): would more samples help?"""
+    """Bootstraps of subsets of the samples, as in Figure 2 of Shannon et al. (2016)."""
 
     option, label = "size_bootstraps", "Bootstrapping subsets of the samples"
     table = "stability_by_size"
@@ -32,12 +32,12 @@ class SampleSizes(VariantBootstrap):
 
     @property
     def per_round(self) -> int:
-        """A round has a replicate of every subset."""
+        """The replicates in a round: one of every subset."""
         return SUBSETS * len(_shares(self._smallest)) + 1
 
     @property
     def seconds(self) -> float:
-        """Fewer samples save little: the work lies in the genes."""
+        """The time of a round. Fewer samples save little, as the work lies in the genes."""
         return super().seconds * self.per_round
 
     @property

@@ -1,4 +1,4 @@
-"""What modules mean: their enrichment in gene sets and in categories of the gene annotation."""
+"""The enrichment of modules in gene sets and in categories of the gene annotation."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,10 +11,12 @@ import pandas as pd
 from cegn_dash.model.arrays import Ints
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.gene_sets import Collection
+from cegn_dash.model.ids import resolve
 from cegn_dash.model.notices import Notice
-from cegn_dash.model.study import Prepared, resolve
+from cegn_dash.model.study import CONSENSUS, Prepared
 from cegn_dash.modules.labels import members
 from cegn_dash.prep.cells import as_levels, natural_key
+from cegn_dash.stats.eigengene_networks import EigengeneNetworks
 from cegn_dash.stats.enrichment import Matched, enrichment
 from cegn_dash.stats.membership import Membership
 
@@ -35,12 +37,12 @@ def gene_categories(prepared: Prepared, column: str) -> "pd.Series[str]":
     return cells
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class ModuleEnrichment:
-    """The background of every test is the network's genes."""
+    """The gene sets that each module is enriched for, against the network's genes."""
 
     membership: Membership
-    meta_modules: Ints
+    networks: EigengeneNetworks
     collections: tuple[Collection, ...]
     top_list: int
 
@@ -60,16 +62,11 @@ class ModuleEnrichment:
         return [matched.notice for matched in self.matched]
 
     @cached_property
-    def module_genes(self) -> dict[str, Ints]:
-        """The positions of each module's genes."""
-        return dict(
-            zip(self.membership.colors, members(self.membership.labels).values(), strict=True)
-        )
-
-    @cached_property
     def meta_genes(self) -> dict[str, Ints]:
         """The positions of each consensus meta-module's genes."""
-        labels = np.concatenate([[0], self.meta_modules])[self.membership.labels]
+        labels = np.concatenate([[0], self.networks.meta_modules[CONSENSUS]])[
+            self.membership.labels
+        ]
         return {f"M{number}": genes for number, genes in members(labels).items()}
 
     def top_genes(self, color: str) -> Ints:
@@ -83,7 +80,7 @@ class ModuleEnrichment:
     @cached_property
     def modules(self) -> pd.DataFrame:
         """The enrichment of each module."""
-        return self.test(self.module_genes)
+        return self.test(self.membership.genes)
 
     @cached_property
     def meta(self) -> pd.DataFrame:
@@ -114,6 +111,13 @@ class ModuleEnrichment:
         """Test each module's top genes by kME against each category (Mason, Figure 3).
 
         The background is the genes whose category is known.
+
+        Args:
+            column: A column of the gene annotation.
+            colors: The modules to test; by default, all.
+
+        Example:
+            >>> table = result.enrichment.by_category("planted_module")
         """
         cells = self.categories(column)
         known = cells[cells != ""]

@@ -7,17 +7,21 @@ from itertools import combinations
 import pandas as pd
 
 from cegn_dash.model.errors import InputError, listing
+from cegn_dash.model.ids import resolve
 from cegn_dash.model.notices import Notice
-from cegn_dash.model.study import Prepared, resolve
+from cegn_dash.model.study import Prepared
 from cegn_dash.prep.cells import as_levels
 from cegn_dash.stats.t_tests import FEWEST_PAIRS
 
 MOST_GROUPS = 60
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SampleDesign:
-    """A trait here is one that is tested or, where one matrix was split, a pair of its sets."""
+    """The traits, groups and subjects of a study's samples.
+
+    A trait here is one that is tested or, where one matrix was split, a pair of its sets.
+    """
 
     prepared: Prepared
     trait_values: pd.DataFrame

@@ -1,6 +1,7 @@
 """Genes and eigengenes against traits and groups of samples (Mason et al. 2009)."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
@@ -9,15 +10,17 @@ import numpy as np
 import pandas as pd
 
 from cegn_dash.model.arrays import Floats, Ints
+from cegn_dash.model.errors import InputError, listing
+from cegn_dash.model.ids import distinct, resolve
+from cegn_dash.model.study import CONSENSUS
 from cegn_dash.modules.eigengenes import eigengene
-from cegn_dash.modules.labels import members
 from cegn_dash.prep.cells import natural_key
 from cegn_dash.results.sample_design import SampleDesign, of_set
-from cegn_dash.stats.eigengene_networks import stacked
+from cegn_dash.stats.eigengene_networks import EigengeneNetworks, stacked
 from cegn_dash.stats.membership import Membership
 from cegn_dash.stats.shared_genes import hypergeometric_tails
 from cegn_dash.stats.t_tests import t_test
-from cegn_dash.stats.traits import associate
+from cegn_dash.stats.traits import Associations, associate, consensus_associations
 
 POOLED = "all sets"
 """Stands for a set's name where a test compares sets with each other."""
@@ -40,19 +43,105 @@ class _Samples(NamedTuple):
     subjects: "pd.Series[str] | None"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class TraitTests(SampleDesign):
-    """The tests that a study's design allows, on its modules."""
+    """The tests of genes and eigengenes against the traits and groups of a study's design."""
 
     membership: Membership
     top_list: int
+    _latest: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def associations(self) -> dict[str, Associations]:
+        """Modules × traits matrices for each set and, given several, for the consensus."""
+        if self.trait_values.empty or not self.membership.colors:
+            return {}
+        found = {
+            name: associate(e.values, self.trait_values.loc[name].to_numpy().T)
+            for name, e in self.membership.components.items()
+        }
+        if len(found) > 1:
+            found[CONSENSUS] = consensus_associations(list(found.values()))
+        return found
+
+    @cached_property
+    def trait_table(self) -> pd.DataFrame:
+        """The `associations`, a row a set, module and trait."""
+        levels = [list(self.associations), self.membership.colors, list(self.trait_values.columns)]
+        index = pd.MultiIndex.from_product(levels, names=["set", "color", "trait"])
+        columns = {
+            name: np.ravel([getattr(found, name) for found in self.associations.values()])
+            for name in Associations._fields
+        }
+        return pd.DataFrame(columns, index).reset_index()
+
+    def closest_traits(self, color: str) -> list[str]:
+        """Return the contrasts between sets, then the traits by their p for one module."""
+        p: dict[str, float] = {}
+        if self.associations:
+            *_, combined = self.associations.values()
+            own = np.nan_to_num(combined.p[self.membership.colors.index(color)], nan=1)
+            p = dict(zip(self.trait_values.columns, own, strict=True))
+        return sorted(self.traits, key=lambda name: p.get(name, -1))
+
+    def closest_module(self, significance: pd.DataFrame) -> str:
+        """Return the module whose genes follow the trait of a `significance` most closely."""
+        r = significance["r"].abs().to_numpy().reshape(-1, len(self.prepared.genes))
+        closeness = {
+            c: pd.Series(r[:, at].ravel()).mean() for c, at in self.membership.genes.items()
+        }
+        return str(pd.Series(closeness).fillna(0).idxmax())
+
+    @property
+    def possible_nodes(self) -> list[str]:
+        """The traits that can join an eigengene network, as they vary in every set."""
+        varies = (self.trait_values.groupby(level="set").nunique() > 1).all()
+        return self.trait_values.columns[varies].tolist()
+
+    def as_nodes(self, networks: EigengeneNetworks, traits: Sequence[str]) -> EigengeneNetworks:
+        """Return the eigengene networks with some traits as further nodes."""
+        if not traits:
+            return networks
+        tested = self.trait_values.columns
+        names = list(
+            dict.fromkeys(resolve(name, tested, "trait", "a tested trait") for name in traits)
+        )
+        if flat := [name for name in names if name not in self.possible_nodes]:
+            raise InputError(f"{listing(flat)} cannot be a node, as it does not vary in every set.")
+        nodes = {
+            name: np.vstack([values, self.trait_values.loc[name][names].to_numpy().T])
+            for name, values in networks.eigengenes.items()
+        }
+        return replace(networks, colors=distinct([*networks.colors, *names]), eigengenes=nodes)
 
     def significance(self, trait: str) -> pd.DataFrame:
         """Return each network gene's r with a trait and, if that has two values, its t.
 
-        Columns: set, trait, gene, r, p, fdr, n, then difference, t, t_p, t_fdr, t_n, paired.
+        Args:
+            trait: A tested trait, or the column that split one matrix into sets.
+
+        Returns:
+            The columns set, trait, gene, r, p, fdr, n, then difference, t, t_p, t_fdr, t_n, paired.
+
+        Example:
+            >>> table = result.comparisons.significance("responder")
         """
-        trait, tables = self.trait_named(trait), []
+        trait = self.trait_named(trait)
+        table = self._latest.get(trait)  # A screen draws several things from one trait's table.
+        if table is None:
+            table = self._significance(trait)
+            self._latest.clear()
+            self._latest[trait] = table
+        return table.copy()
+
+    def has_two_groups(self, trait: str) -> bool:
+        """Tell whether genes get a t for one of the `traits`, in any set."""
+        if trait in self.set_contrasts:
+            return True
+        return bool((self.trait_values[trait].groupby(level="set").nunique() == 2).any())
+
+    def _significance(self, trait: str) -> pd.DataFrame:
+        tables = []
         for name, (values, y, subjects) in self._samples(trait).items():
             found = associate(values, y[None])._asdict()
             table = pd.DataFrame({"set": name, "trait": trait, "gene": self.prepared.genes})
@@ -128,8 +217,15 @@ class TraitTests(SampleDesign):
     def across_groups(self, column: str) -> pd.DataFrame:
         """Test each eigengene in each group against the set's other samples (2007, Figure 2H).
 
-        Columns: set, column, group, color, r, p, fdr, n. The p of a correlation with a group's
-        indicator is that of Student's t-test.
+        Args:
+            column: The sample sheet's column of groups.
+
+        Returns:
+            The columns set, column, group, color, r, p, fdr, n. The p of a correlation with a
+            group's indicator is that of Student's t-test.
+
+        Example:
+            >>> table = result.comparisons.across_groups("sex")
         """
         cells, colors = self.groups(column), self.membership.colors
         groups = sorted(set(cells) - {""}, key=natural_key)
@@ -148,7 +244,7 @@ class TraitTests(SampleDesign):
     def pooled_eigengenes(self) -> pd.DataFrame:
         """Each module's eigengene over the samples of all sets at once, in standard deviations."""
         samples = self.prepared.sheet.index
-        modules = zip(self.membership.colors, members(self.membership.labels).values(), strict=True)
+        modules = self.membership.genes.items()
         scores = {color: eigengene(self._pooled[genes])[0] for color, genes in modules}
         scaled: pd.DataFrame = pd.DataFrame(scores, samples) * np.sqrt(len(samples) - 1)
         return scaled

@@ -28,9 +28,9 @@ def stacked(parts: list[dict[str, Any]], columns: str) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=columns.split())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class EigengeneNetworks:
-    """Every array here follows the order of `colors`."""
+    """Each set's network of eigengenes, and how the sets differ. Arrays follow `colors`."""
 
     colors: list[str]
     eigengenes: dict[str, Floats]

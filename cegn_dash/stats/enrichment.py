@@ -11,13 +11,14 @@ from cegn_dash.model.arrays import Array, Floats, Ints
 from cegn_dash.model.errors import counted, listing
 from cegn_dash.model.gene_sets import Collection
 from cegn_dash.model.notices import Notice
+from cegn_dash.model.thresholds import LISTED_P
 from cegn_dash.stats.p_values import false_discovery_rate
 from cegn_dash.stats.shared_genes import hypergeometric_tails
 
 FEWEST_GENES = 3
 """A term with fewer of the analysed genes is not tested, unless it is the only one."""
 ALL_ROWS = 200
-"""Of a collection with more terms, only rows with a p under 0.05 on either side are kept."""
+"""Of a collection with more terms, only rows with a p under `LISTED_P` on either side are kept."""
 COLUMNS = (
     "color collection term overlap term_size odds_ratio p fdr bonferroni p_under fdr_under ratio "
     "list_size background genes"
@@ -37,7 +38,7 @@ class _Hits(NamedTuple):
 
 
 class Matched:
-    """A collection among the analysed genes, which are the background.
+    """A collection of gene sets, matched with the analysed genes, which are the background.
 
     Genes are known by whichever of their ids or annotation columns the collection lists most of.
     Probes that share that name count as one gene, and a probe without one does not count.
@@ -123,7 +124,7 @@ class Matched:
     def _test(self, probes: Ints) -> dict[str, Array]:
         hits = self._hits(probes)
         overlap, p, under = self._tails(hits)
-        kept = (p < 0.05) | (under < 0.05) | (len(self.terms) <= ALL_ROWS)
+        kept = (p < LISTED_P) | (under < LISTED_P) | (len(self.terms) <= ALL_ROWS)
         rows = np.flatnonzero(kept)
         rows = rows[np.argsort(p[rows], kind="stable")]
 

@@ -12,7 +12,7 @@ from scipy.special import ndtr
 
 from cegn_dash.model.arrays import Array, Floats, Ints
 from cegn_dash.model.parameters import Network, Parameters
-from cegn_dash.model.study import CONSENSUS, Prepared, resolve
+from cegn_dash.model.study import CONSENSUS, Prepared
 from cegn_dash.modules.eigengenes import Eigengenes
 from cegn_dash.modules.labels import members
 from cegn_dash.network.adjacency import connectivity
@@ -38,9 +38,9 @@ def meta_z(sets: list[Floats], counts: list[Ints]) -> Floats:
     return z
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Membership:
-    """Tables of genes against modules. Grey is no module, so it has no column and no hub."""
+    """How closely each gene belongs to each module. Grey is no module, and has no column or hub."""
 
     prepared: Prepared
     labels: Ints
@@ -49,6 +49,11 @@ class Membership:
     parameters: Parameters
     networks: dict[str, Network]
     """Each set's network, with its power."""
+
+    @cached_property
+    def genes(self) -> dict[str, Ints]:
+        """The positions of each module's genes, by its colour."""
+        return dict(zip(self.colors, members(self.labels).values(), strict=True))
 
     def kme_of(self, expression: Floats, eigengenes: Floats) -> Floats:
         """Correlate genes with eigengenes by the network's own measure."""
@@ -72,8 +77,7 @@ class Membership:
 
     def _defining(self, sets: dict[str, Array]) -> list[Array]:
         """An exclusive module is defined by the sets that have it."""
-        present = self.parameters.method.exclusive_to
-        return [sets[resolve(name, sets, "exclusive_to", "a set")] for name in present or sets]
+        return [sets[name] for name in self.parameters.present_among(sets)]
 
     def _combined(self, sets: dict[str, Floats]) -> Floats:
         return consensus_kme(self._defining(sets), self.parameters.consensus.consensus_quantile)
@@ -119,9 +123,10 @@ class Membership:
                     )
         return {name: kme for name, kme in found.items() if kme.notna().any()}
 
-    def hubs_of(self, label: int, genes: Ints, *, kim: bool = True) -> dict[str, pd.DataFrame]:
+    def hubs_of(self, color: str, *, kim: bool = True) -> dict[str, pd.DataFrame]:
         """Return a module's genes with their kme and kim, in each set and for the consensus."""
-        measures = {"kme": {name: kme[genes, label - 1] for name, kme in self._in_network.items()}}
+        genes, at = self.genes[color], self.colors.index(color)
+        measures = {"kme": {name: kme[genes, at] for name, kme in self._in_network.items()}}
         if kim:
             measures["kim"] = {name: self._kim(name, genes) for name in self.prepared.sets}
         if len(self.prepared.sets) > 1:
@@ -154,22 +159,23 @@ class Membership:
     def hubs(self) -> pd.DataFrame:
         """A row a set and module member, best first: set, color, gene, kme, kim."""
         parts = []
-        for label, genes in members(self.labels).items():
-            for name, table in self.hubs_of(label, genes).items():
+        for color in self.colors:
+            for name, table in self.hubs_of(color).items():
                 ranked = table.sort_values("kme", ascending=False, key=self.strength, kind="stable")
                 own = {column: ranked[column].to_numpy() for column in ranked.columns}
-                parts.append(
-                    {"set": name, "color": self.colors[label - 1], "gene": ranked.index, **own}
-                )
+                parts.append({"set": name, "color": color, "gene": ranked.index, **own})
         return stacked(parts, "set color gene kme kim")
 
     @cached_property
     def top_hubs(self) -> list[list[str]]:
         """The five genes of each module with the highest consensus kME."""
-        tables = (
-            self.hubs_of(*module, kim=False).popitem()[1] for module in members(self.labels).items()
-        )
-        return [self.strength(table["kme"]).nlargest(5).index.tolist() for table in tables]
+        return [self.ranked(color).index[:5].tolist() for color in self.colors]
+
+    def ranked(self, color: str, name: str = CONSENSUS) -> "pd.Series[float]":
+        """Return a module's genes with their kME in one set or the consensus, top hubs first."""
+        hubs = self.hubs_of(color, kim=False)
+        kme = hubs.get(name, next(iter(hubs.values())))["kme"]
+        return kme.sort_values(ascending=False, key=self.strength, kind="stable")
 
     def _wide(self, counts: "pd.Series[int]", kme: Floats, **more: Floats) -> pd.DataFrame:
         names = [*self.colors, *(f"{kind}_{color}" for kind in more for color in self.colors)]

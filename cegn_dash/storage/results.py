@@ -3,26 +3,44 @@
 import json
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from cegn_dash import __version__
+from cegn_dash.cache import per_object
+from cegn_dash.model.keys import digest
 from cegn_dash.model.notices import Dropped, Notice
 from cegn_dash.model.parameters import Parameters
 from cegn_dash.model.study import Prepared
+from cegn_dash.modules.cut_height import cut_height
 from cegn_dash.modules.eigengenes import Eigengenes
+from cegn_dash.results.fit import Fit
 from cegn_dash.results.result import Result
 from cegn_dash.storage.disk import staged, write_text
+from cegn_dash.storage.schema import Setup
 
 _ARRAYS = ("exponents", "curves", "tree", "unmerged", "labels")
 
 
-def save_prepared(prepared: Prepared, folder: Path) -> None:
-    """Write the values that results share, unless they are there."""
-    if folder.exists():
-        return
+class Stored(NamedTuple):
+    """The content of a folder: facts.json and arrays.npz."""
+
+    facts: dict[str, Any]
+    arrays: dict[str, Any]
+
+    def write(self, folder: Path) -> None:
+        """Write the folder, unless it is there. Its name is a key, so it would be the same."""
+        if not folder.exists():
+            with staged(folder) as draft:
+                draft.mkdir()
+                (draft / "facts.json").write_text(json.dumps(self.facts), "utf-8")
+                np.savez(draft / "arrays.npz", allow_pickle=False, **self.arrays)
+
+
+def stored_prepared(prepared: Prepared) -> Stored:
+    """Return the values that results share, as they are stored."""
     sets = []
     arrays: dict[str, Any] = {}
     for at, (name, frame) in enumerate(prepared.sets.items()):
@@ -39,11 +57,17 @@ def save_prepared(prepared: Prepared, folder: Path) -> None:
         "notices": [asdict(notice) for notice in prepared.notices],
         "dropped": [vars(gone) for gone in prepared.dropped],
     }
-    _write(folder, facts, arrays)
+    return Stored(facts, arrays)
+
+
+@per_object
+def prepared_key(prepared: Prepared) -> str:
+    """Return the key of prepared values. As they enter the pipeline, their content decides."""
+    return digest(stored_prepared(prepared))
 
 
 def load_prepared(folder: Path) -> Prepared:
-    """Read what `save_prepared` wrote."""
+    """Read a folder of `stored_prepared`."""
     facts, arrays = _read(folder)
     sets, others = {}, {}
     for at, entry in enumerate(facts["sets"]):
@@ -64,33 +88,42 @@ def load_prepared(folder: Path) -> Prepared:
     )
 
 
-def save_result(result: Result, folder: Path, prepared: str) -> None:
-    """Write a result, which refers to its prepared values by the name of their folder."""
-    arrays = {name: getattr(result, name) for name in _ARRAYS}
-    arrays["trait_values"] = result.trait_values.to_numpy()
-    for at, values in enumerate(result.unmerged_eigengenes):
+def stored_result(result: Result) -> Stored:
+    """Return a result as it is stored. It refers to its prepared values by their key."""
+    fit = result.fit
+    arrays = {name: getattr(fit, name) for name in _ARRAYS}
+    arrays["trait_values"] = fit.trait_values.to_numpy()
+    for at, values in enumerate(fit.unmerged_eigengenes):
         arrays[f"unmerged_eigengenes_{at}"] = values
-    for at, found in enumerate(result.components.values()):
-        arrays |= {
-            f"eigengenes_{at}": found.values,
-            f"variance_explained_{at}": found.variance_explained,
-        }
-    arrays |= {f"tree_{at}": tree for at, tree in enumerate(result.other_trees.values())}
+    for at, found in enumerate(fit.components.values()):
+        arrays[f"eigengenes_{at}"], arrays[f"variance_explained_{at}"] = found
+    arrays |= {f"tree_{at}": tree for at, tree in enumerate(fit.other_trees.values())}
     facts = {
-        "partitions": result.partitions.to_dict("list"),
-        "other_trees": list(result.other_trees),
+        "tasks": fit.tasks,
+        "partitions": fit.partitions.to_dict("list"),
+        "other_trees": list(fit.other_trees),
         "version": __version__,
-        "prepared": prepared,
+        "prepared": prepared_key(result.prepared),
         "options": result.parameters.options(),
-        "powers": result.powers,
-        "scan": None if result.scan is None else result.scan.to_dict("list"),
-        "traits": list(result.trait_values),
-        "sample_quality": result.sample_quality.to_dict("list"),
-        "notices": [asdict(notice) for notice in result.notices],
-        "seconds": result.seconds,
-        "inputs": result.inputs,
+        "powers": fit.powers,
+        "scan": None if fit.scan is None else fit.scan.to_dict("list"),
+        "traits": list(fit.trait_values),
+        "sample_quality": fit.sample_quality.to_dict("list"),
+        "notices": [asdict(notice) for notice in fit.notices],
+        "seconds": fit.seconds,
     }
-    _write(folder, facts, arrays)
+    return Stored(facts, arrays)
+
+
+def result_key(stored: Stored, setup: Setup) -> str:
+    """Return the key of a `stored_result`, which covers the keys of its tasks.
+
+    What no task gives, such as traits and notices, counts by its content. So a result that
+    differs in any way never takes the folder of an earlier one.
+    """
+    return digest(
+        [setup.identity, stored.facts | {"seconds": None, "version": None}, stored.arrays]
+    )
 
 
 def prepared_of(folder: Path) -> str:
@@ -98,14 +131,15 @@ def prepared_of(folder: Path) -> str:
     return Path(json.loads((folder / "facts.json").read_text("utf-8"))["prepared"]).name
 
 
-def load_result(folder: Path, prepared: Prepared) -> Result:
-    """Read what `save_result` wrote."""
+def load_fit(folder: Path, prepared: Prepared) -> tuple[Fit, Parameters]:
+    """Read a folder of `stored_result`."""
     facts, arrays = _read(folder)
-    return Result(
-        prepared=prepared,
-        parameters=Parameters.of(facts["options"]),
+    parameters = Parameters.of(facts["options"])
+    fit = Fit(
+        tasks=tuple(facts.get("tasks", ())),
         powers=facts["powers"],
         scan=None if facts["scan"] is None else pd.DataFrame(facts["scan"]),
+        cut_height=cut_height(arrays["tree"], parameters.cut),
         components={
             name: Eigengenes(arrays[f"eigengenes_{at}"], arrays[f"variance_explained_{at}"])
             for at, name in enumerate(prepared.sets)
@@ -119,9 +153,9 @@ def load_result(folder: Path, prepared: Prepared) -> Result:
         sample_quality=pd.DataFrame(facts["sample_quality"]),
         notices=tuple(Notice(**notice) for notice in facts["notices"]),
         seconds=facts["seconds"],
-        inputs=facts["inputs"],
         **{name: arrays[name] for name in _ARRAYS},
     )
+    return fit, parameters
 
 
 def save_evidence(result: Result, path: Path) -> None:
@@ -143,13 +177,6 @@ def with_evidence(result: Result, path: Path) -> Result:
 
 def _genes(ids: list[str]) -> "pd.Index[str]":
     return pd.Index(ids, dtype=object, name="gene")
-
-
-def _write(folder: Path, facts: dict[str, Any], arrays: dict[str, Any]) -> None:
-    with staged(folder) as draft:
-        draft.mkdir()
-        (draft / "facts.json").write_text(json.dumps(facts), "utf-8")
-        np.savez(draft / "arrays.npz", allow_pickle=False, **arrays)
 
 
 def _read(folder: Path) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -1,24 +1,26 @@
 """What project.json holds. docs/storage.md describes the format; changes need a migration."""
 
 import secrets
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
+from cegn_dash.model.input_files import InputFile, InputFiles, Role, Source
+from cegn_dash.model.keys import digest
+from cegn_dash.model.notes import Note
 from cegn_dash.model.parameters import FIELDS, Parameters, Resampling
 from cegn_dash.model.reading import Assembly
-from cegn_dash.pipeline.runner import digest
 
 FORMAT = 1
 UNTITLED = "Untitled project"
 """A new project's name, until its first run names it after its sets."""
 
 Key = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{8,64}$")]
-"""Names a file or folder, so it can hold nothing but hexadecimal digits."""
+"""The name of a file or folder, which can hold nothing but hexadecimal digits."""
 Access = Literal["view", "edit", "own"]
-"""In rising order."""
-Role = Literal["matrix", "sheet", "gene_map", "gene_sets", "assignment"]
+"""What someone may do with a project, in rising order."""
 UNFINISHED = ("new", "waiting", "running")
 """The states of a job that is still to end."""
 
@@ -31,6 +33,11 @@ def new_id() -> str:
 def now() -> datetime:
     """Return the present time in UTC."""
     return datetime.now(UTC)
+
+
+def name_after(sets: list[str]) -> str:
+    """Return the name of a project that its user has not named."""
+    return ", ".join(sets)[:80]
 
 
 class Upload(BaseModel):
@@ -73,51 +80,23 @@ class Setup(BaseModel):
         """The options that turn files into sets."""
         return Assembly.pick(self.options)
 
-    def files_key(self, *roles: Role) -> str:
-        """Return a key that changes when the files of some kinds do, or how they are read."""
-        chosen = (file for file in self.files if file.role in roles)
-        return digest(
-            [(f.name, f.sha256, f.role, f.set_name, sorted(f.reading.items())) for f in chosen]
+    def input_files(self, locate: Callable[[str], Any]) -> InputFiles:
+        """Return the files for reading, given where the copy with each hash is."""
+        files = (
+            InputFile(
+                Source(f.name, locate(f.sha256)), f.role, f.set_name, f.reading, f.sha256, True
+            )
+            for f in self.files
         )
+        return InputFiles(tuple(files), self.assembly)
 
     @property
-    def study_key(self) -> str:
-        """Changes when the study as read does."""
-        return digest([self.files_key("matrix", "sheet", "gene_map"), self.assembly])
-
-    @property
-    def modules_key(self) -> str:
-        """Changes when the evidence from resampling no longer applies."""
-        found = self.parameters
-        groups = [
-            found.network,
-            found.consensus,
-            found.method,
-            found.cut,
-            found.pruning,
-            found.merging,
+    def identity(self) -> str:
+        """A text that two setups share if they ask for the same analysis."""
+        files = [
+            (f.name, f.sha256, f.role, f.set_name, sorted(f.reading.items())) for f in self.files
         ]
-        others = [
-            found.alongside.set_settings,
-            found.statistics.pair_by,
-            self.files_key("assignment"),
-        ]
-        return digest([self.prepared_key, groups, others])
-
-    @property
-    def prepared_key(self) -> str:
-        """Changes when the values to correlate do."""
-        found = self.parameters
-        return digest(
-            [self.study_key, found.preparation, found.preparation.remove and found.traits]
-        )
-
-    @property
-    def key(self) -> str:
-        """Changes when the result does."""
-        return digest(
-            [self.study_key, self.files_key("gene_sets", "assignment"), self.parameters.options()]
-        )
+        return digest([files, self.assembly, self.parameters.options()])
 
 
 class Analysis(BaseModel):
@@ -125,26 +104,19 @@ class Analysis(BaseModel):
 
     result: Key
     evidence: Key
-    """Names the file of evidence, which results with the same modules share. It may not exist."""
+    """The name of the file of evidence, which need not exist."""
+    evidence_key: Key | None = None
+    """What that evidence depends on. Analyses with one such key share the file."""
     setup: Setup
     name: str = ""
     made: datetime = Field(default_factory=now)
-
-
-class Note(BaseModel):
-    """A user's name and remarks for a module. It belongs to these genes, not to a colour."""
-
-    id: Key = Field(default_factory=new_id)
-    genes: list[str]
-    name: str = ""
-    text: str = ""
 
 
 class Sharing(BaseModel):
     """Who may see a project."""
 
     owner: str = ""
-    """The empty name is the one user of a server without accounts."""
+    """The owner's name, or "" for the one user of a server without accounts."""
     members: dict[str, Literal["view", "edit"]] = {}
     link: str | None = None
     published: bool = False
@@ -155,7 +127,7 @@ class Sharing(BaseModel):
 
 
 class Record(BaseModel):
-    """One project."""
+    """A project's record: the content of project.json."""
 
     format: int = FORMAT
     name: str
@@ -173,6 +145,11 @@ class Record(BaseModel):
     sharing: Sharing = Sharing()
 
     @property
+    def analyses(self) -> list[Analysis]:
+        """Every analysis that is kept: the recent ones, latest first, and then the saved ones."""
+        return [*reversed(self.recent), *self.saved]
+
+    @property
     def current(self) -> Analysis | None:
         """The analysis on screen."""
         return self.recent[-1] if self.recent else None
@@ -180,4 +157,4 @@ class Record(BaseModel):
     @property
     def up_to_date(self) -> bool:
         """Whether the analysis on screen follows from the present setup."""
-        return self.current is not None and self.current.setup.key == self.setup.key
+        return self.current is not None and self.current.setup.identity == self.setup.identity

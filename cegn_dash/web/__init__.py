@@ -1,1 +1,1 @@
-"""The Dash application: its factory, routes and views."""
+"""The Dash application: its factory, routes and screens."""

@@ -1,22 +1,25 @@
 """What a screen is drawn from: one reading of the project, and the choices in the URL."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
-from cegn_dash.cache import memoize
-from cegn_dash.figures.chart import Chart
-from cegn_dash.figures.theme import Theme
-from cegn_dash.pipeline.plan import StageInputs
+from cegn_dash.catalogue.entry import Entry
+from cegn_dash.charts.theme import Theme
+from cegn_dash.model.notes import Note
+from cegn_dash.model.study import Prepared
+from cegn_dash.pipeline.inputs import Reader
+from cegn_dash.pipeline.plan import Scan
+from cegn_dash.results.notes import placed
 from cegn_dash.results.result import Result
-from cegn_dash.storage.schema import Analysis, Note, Record
+from cegn_dash.storage.schema import Analysis, Record
 from cegn_dash.web.guard import url
 from cegn_dash.workspace import jobs
-from cegn_dash.workspace.desk import Desk
-from cegn_dash.workspace.projects import named_analyses, notes
-from cegn_dash.workspace.projects.project import Project, prepared_bytes
+from cegn_dash.workspace.projects import named_analyses
+from cegn_dash.workspace.projects.project import Project
 from cegn_dash.workspace.projects.visitor_cuts import CUT_OPTIONS, visitor_result, visitor_setup
 
 
@@ -27,18 +30,16 @@ def parse_query(search: str | None) -> dict[str, list[str]]:
 
 @dataclass
 class ScreenContext:
-    """Everything on a screen comes from one result, so no two settings are ever mixed."""
+    """What one screen is drawn from. It holds one result, so no two settings are ever mixed."""
 
     project: Project
     record: Record
     screen: str
     query: dict[str, list[str]]
     theme: Theme = "light"
-    charts: dict[str, Chart] = field(default_factory=dict)
-    """The charts that were drawn, for downloading their data."""
 
     def __post_init__(self) -> None:
-        """Those who may not edit see the analysis on screen, with the cut that the URL tries."""
+        """Give those who may not edit the analysis on screen, with the cut that the URL tries."""
         if not self.editable and self.record.current:
             self.record = self.record.model_copy(
                 update={"setup": visitor_setup(self.analysis, self.visitor_cut)}
@@ -59,9 +60,19 @@ class ScreenContext:
         }
 
     @cached_property
-    def desk(self) -> Desk:
-        """The files under the present setup."""
-        return Desk(self.project, self.record.setup)
+    def reader(self) -> Reader:
+        """The reader of the files under the present setup."""
+        return self.project.reader(self.record.setup)
+
+    @cached_property
+    def prepared(self) -> Prepared:
+        """The values that the present setup gives, whether or not it has been run."""
+        return self.reader.prepared(self.record.setup.parameters)
+
+    @cached_property
+    def scan(self) -> Scan | None:
+        """The present setup's power scan, if it has been made."""
+        return self.project.stored_scan(self.record.setup)
 
     @cached_property
     def job(self) -> jobs.Job | None:
@@ -82,20 +93,36 @@ class ScreenContext:
             return visitor_result(self.project, self.analysis, self.record.setup)
         return self.project.result(self.analysis)
 
-    @property
-    def inputs(self) -> StageInputs:
-        """The result's values as the stages take them."""
-        prepared = self.result.prepared
-        return memoize(
-            ("inputs", prepared),
-            lambda: StageInputs.of(prepared),
-            lambda _: prepared_bytes(prepared),
-        )
-
     @cached_property
     def notes(self) -> dict[str, Note]:
         """The user's notes, by the colour that their genes now have."""
-        return notes.placed(self.record.notes, self.result)
+        return placed(self.record.notes, self.result.assignment)
+
+    @cached_property
+    def comparable(self) -> dict[str, Analysis]:
+        """The saved analyses and the one on screen, by the keys of their results."""
+        present = self.analysis.model_copy(update={"name": "Present (not saved)"})
+        saved = {analysis.result: analysis for analysis in self.record.saved}
+        return saved | {present.result: saved.get(present.result, present)}
+
+    @cached_property
+    def compared(self) -> tuple[Analysis, Analysis]:
+        """The two `comparable` analyses that the URL chooses, or else the first and the last."""
+        first = self.choice("first", list(self.comparable))
+        others = [key for key in reversed(self.comparable) if key != first]
+        return self.comparable[first], self.comparable[self.choice("second", others or [first])]
+
+    def subjects(self, entry: Entry[Any]) -> list[Any]:
+        """Return what a figure or a table of the catalogue is made from."""
+        makers: dict[str, Callable[[], Any]] = {
+            "result": lambda: self.result,
+            "data": lambda: self.prepared,
+            "study": self.reader.study,
+            "scan": lambda: self.scan or self.result,
+            "first": lambda: self.project.result(self.compared[0]),
+            "second": lambda: self.project.result(self.compared[1]),
+        }
+        return [makers[name]() for name in entry.subjects]
 
     def text(self, name: str) -> str:
         """Return a parameter of the URL, or ""."""
@@ -129,6 +156,13 @@ class ScreenContext:
         """Return the address of a file made from the result on screen."""
         shown = {"result": self.analysis.result} if self.record.current else {}
         return self._address(f"download/{self.project.id}/{name}", shown | self.visitor_cut | query)
+
+    def csv(self, folder: str, entry: Entry[Any], choices: dict[str, Any]) -> str:
+        """Return the address of a figure's or a table's numbers, with some choices."""
+        query = {"choices": json.dumps(choices) if choices else None}
+        if "first" in entry.subjects:
+            query |= {"first": self.compared[0].result, "second": self.compared[1].result}
+        return self.download(f"{folder}{entry.name}.csv", **query)
 
     def export(self, kind: str, **query: Any) -> str:
         """Return the address of one of the exports in web/downloads.py."""

@@ -5,9 +5,10 @@ from tempfile import TemporaryFile
 
 from flask import Blueprint, Response, request
 
+from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.model.errors import InputError
+from cegn_dash.model.spelling import in_words
 from cegn_dash.storage.disk import disk_failure
-from cegn_dash.web.components.parts import in_words
 from cegn_dash.web.guard import audit, member, open_project, workspace
 from cegn_dash.workspace.projects.edits import refresh
 from cegn_dash.workspace.projects.project import NoSuchProject, NotAllowed
@@ -20,7 +21,7 @@ routes = Blueprint("cegn", __name__)
 @routes.app_errorhandler(InputError)
 def refuse(error: InputError) -> Response:
     """Answer bad input with its message, as plain text."""
-    status = {NoSuchProject: 404, NotAllowed: 403}.get(type(error), 400)
+    status = {NoSuchProject: 404, NothingToShow: 404, NotAllowed: 403}.get(type(error), 400)
     return Response(in_words(str(error)), status, mimetype="text/plain")
 
 

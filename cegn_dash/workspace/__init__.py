@@ -1,1 +1,1 @@
-"""Projects and jobs on disk."""
+"""A server's data folder: its projects, jobs and accounts."""

@@ -20,13 +20,13 @@ from cegn_dash.resampling.run import ResamplingRun
 from cegn_dash.settings import Settings, is_loopback
 from cegn_dash.simulation.example import example_files
 from cegn_dash.storage.disk import remove, remove_old_drafts, size_of, staged, write_text
+from cegn_dash.storage.folder import PARTS
 from cegn_dash.storage.results import save_evidence
 from cegn_dash.storage.schema import Record, Setup, Sharing, new_id
 from cegn_dash.workspace.access.accounts import Accounts, user_name
 from cegn_dash.workspace.access.sharing import set_published
-from cegn_dash.workspace.desk import Desk
 from cegn_dash.workspace.jobs.queue import Queue
-from cegn_dash.workspace.projects.project import PARTS, NoSuchProject, Project
+from cegn_dash.workspace.projects.project import NoSuchProject, Project
 from cegn_dash.workspace.projects.uploads import add_file
 
 EXAMPLE_NAME = "Example study (simulated)"
@@ -208,7 +208,7 @@ class Workspace:
             set_published(project, wanted=True)
 
     def _analyse(self, project: Project) -> None:
-        desk = Desk(project, project.read().setup)
-        result = desk.analyse(desk.runner())
+        setup = project.read().setup
+        result = project.reader(setup).result(setup.parameters, Runner(self.store))
         with project.edit() as record:
-            project.show(record, desk.setup, result)
+            project.show(record, setup, result)

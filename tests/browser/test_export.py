@@ -1,13 +1,15 @@
 import zipfile
+from dataclasses import replace
 from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import networkx as nx
 import pytest
 
-from cegn_dash.export.charts import all_charts
+from cegn_dash.catalogue.figures import all_charts
 from cegn_dash.export.images import write_figures
 from cegn_dash.export.report import html_report
+from cegn_dash.model.notes import Note
 from tests.export.studies import MARKUP, awkward_result
 
 
@@ -29,8 +31,9 @@ def test_the_network_that_is_counted_is_the_one_downloaded(visit, example):
 
 
 def test_the_report_draws_every_figure_offline_and_names_stay_text(context, awkward, tmp_path):
-    path = tmp_path / "report.html"
-    path.write_text(html_report(awkward, MARKUP, {"blue": (MARKUP, MARKUP)}), "utf-8")
+    path, blue = tmp_path / "report.html", awkward.modules.query("color == 'blue'")["gene"]
+    note = Note(genes=list(blue), name=MARKUP, text=MARKUP)
+    path.write_text(html_report(replace(awkward, notes=(note,)), MARKUP), "utf-8")
     page, problems, asked = context.new_page(), [], []
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
     page.on("pageerror", lambda error: problems.append(str(error)))

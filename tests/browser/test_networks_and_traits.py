@@ -22,7 +22,7 @@ def test_a_cell_shows_the_pair_that_was_planted_to_differ(visit, example, librar
     user = visit(example, "networks")
     expect(user.stat("D across all sets")).to_have_text(f"{result.networks.overall_density:.3f}")
     densities = [f"{density:.3f}" for density in result.networks.density["density"]]
-    assert [row["D"] for row in user.rows("preservation")] == densities
+    assert [row["D"] for row in user.rows("preservation_density")] == densities
 
     for _ in range(2):  # The same cell must open again after it was closed.
         user.click_point("eigengene-networks", position(result, a), position(result, b), ("5", "5"))
@@ -33,7 +33,7 @@ def test_a_cell_shows_the_pair_that_was_planted_to_differ(visit, example, librar
         user.is_at("/networks$")
 
     user.tab("Pairs that differ")
-    top = user.rows("pairs")[0]
+    top = user.rows("pair_differences")[0]
     assert {top["Module"], top["Other module"]} == {a, b}
     assert {top["Set"], top["Other set"]} == {"Control", "Treated"}
 
@@ -55,7 +55,7 @@ def test_sets_and_traits_are_chosen_as_panels_and_nodes(visit, example, library)
 def test_a_trait_cell_shows_its_samples(visit, example, library, color_of):
     result, color = library(), color_of["A"]
     user = visit(example, "traits?set=Control")
-    column = list(result.trait_values).index("weight")
+    column = list(result.fit.trait_values).index("weight")
     user.click_point("module-traits", column, position(result, color))
     dialog = user.page.get_by_role("dialog")
     expect(dialog).to_contain_text(f"{color} and weight")

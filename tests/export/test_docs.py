@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import cegn_dash
+from cegn_dash.catalogue.tables import all_tables, file_tables
 from cegn_dash.cli import main
 from cegn_dash.export.results_folder import summary
-from cegn_dash.export.tables import TABLES, all_tables
 from cegn_dash.model.options import EXPORT_NAMES
 from cegn_dash.model.parameters import FIELDS
 from tests.export.studies import tables
@@ -57,8 +57,10 @@ def test_every_file_is_listed_with_its_columns():
     )
     alone = cegn_dash.run(study, use_set="A", power=12, finder_bootstraps=1)
     found, listed = all_tables(result) | alone.evidence, rows("command-line.md")
-    assert found.keys() == TABLES.keys()
-    assert {key for key in listed if key.endswith(".csv")} == {f"{name}.csv" for name in TABLES}
+    assert found.keys() == file_tables().keys()
+    assert {key for key in listed if key.endswith(".csv")} == {
+        f"{name}.csv" for name in file_tables()
+    }
     for name, table in found.items():
         text = listed[f"{name}.csv"][0].replace("`enrichment.csv`", listed["enrichment.csv"][0])
         columns = table.columns.str.replace(r"\b[AB]$", "SET", regex=True)

@@ -17,7 +17,7 @@ from python_calamine import CalamineWorkbook
 from scipy.cluster.hierarchy import linkage
 
 import cegn_dash
-from cegn_dash.export.graphs import eigengene_graph
+from cegn_dash.export.graphs import eigengene_network
 from cegn_dash.io.csv_writer import rounded, write_csv
 from cegn_dash.io.graph_writers import newick
 from tests.export.studies import AWKWARD, AWKWARD_SETS, MARKUP, PLANTED, tables
@@ -137,7 +137,7 @@ def test_a_modules_edges_are_its_strongest_calibrated_overlaps(result, name):
 
 
 def test_eigengenes_are_linked_by_their_least_adjacency(result):
-    for edge in eigengene_graph(result).edges.itertuples():
+    for edge in eigengene_network(result).edges.itertuples():
         sets = result.eigengenes.groupby("set")
         least = min(rows[edge.source].corr(rows[edge.target]) for _, rows in sets)
         assert edge.weight == pytest.approx((1 + least) / 2)

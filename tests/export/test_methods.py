@@ -1,9 +1,11 @@
 import re
+from dataclasses import replace
 
 import pytest
 
 import cegn_dash
 from cegn_dash.export.report import html_report
+from cegn_dash.model.notes import Note
 from tests.export.studies import tables
 
 
@@ -52,7 +54,8 @@ def test_sets_that_were_transformed_differently_are_named():
 
 def test_the_report_gives_settings_in_full_and_notes_as_text(study):
     result = cegn_dash.run(study, cut_height=0.99995, exclude_sample="A_3", gene_category="arm")
-    page = html_report(result, "<i>Title", {"blue": ("<b>Lipids", "=1")})
+    note = Note(genes=list(result.modules.query("color == 'blue'")["gene"]), name="<b>Lipids")
+    page = html_report(replace(result, notes=(note,)), "<i>Title")
     shown = ["<b>0.99995</b>", "auto, which gave 1", "A_3", "&lt;i&gt;Title", "&lt;b&gt;Lipids"]
     assert [text for text in shown if text not in page] == []
     assert "arm among the top genes of blue" in page

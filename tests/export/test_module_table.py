@@ -4,8 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from cegn_dash import run
-from cegn_dash.export.module_table import module_table
 from cegn_dash.simulation.genes import genes_around
+from cegn_dash.tables.module_table import module_table
 
 PLANTED = np.repeat([0, 1, 2], [50, 40, 32])
 

@@ -3,8 +3,8 @@ import html
 import numpy as np
 import pytest
 
-from cegn_dash.figures.chart import plain
-from cegn_dash.figures.circle_graphs import LEAST_CORRELATION, eigengene_graph
+from cegn_dash.charts.chart import plain
+from cegn_dash.figures.circle_graphs import LEAST_CORRELATION, correlation_circles
 from cegn_dash.figures.eigengene_networks import network_grid
 from cegn_dash.modules.colors import color_name
 from cegn_dash.stats.eigengene_networks import EigengeneNetworks
@@ -26,14 +26,14 @@ def test_the_graph_draws_exactly_the_strong_correlations():
     found = networks(10, 1)
     r = np.corrcoef(found.eigengenes["set 0"])[np.triu_indices(10, 1)]
     strong = r[abs(r) >= LEAST_CORRELATION]
-    chart = eigengene_graph(found, ["set 0"])
+    chart = correlation_circles(found, ["set 0"])
     np.testing.assert_allclose(sorted(chart.data()["weight"]), sorted(strong), atol=1e-6)
     points = sum(int(line["x"]["shape"]) for line in chart.traces if line["mode"] == "lines")
     assert points == 3 * len(strong)
 
 
 def test_no_label_of_the_graph_is_upside_down():
-    labels = eigengene_graph(networks(80, 1), ["set 0"]).layout["annotations"][1:]
+    labels = correlation_circles(networks(80, 1), ["set 0"]).layout["annotations"][1:]
     assert len(labels) == 80
     assert all(abs(label["textangle"]) <= 90 for label in labels)
 

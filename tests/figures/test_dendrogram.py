@@ -3,7 +3,7 @@ import base64
 import numpy as np
 from scipy.cluster import hierarchy
 
-from cegn_dash.figures.dendrogram import band_names, cut_line, tree_line
+from cegn_dash.charts.dendrogram import band_names, dendrogram, draggable, tree_line
 
 
 def unpacked(part):
@@ -32,6 +32,8 @@ def test_wide_stretches_are_named_despite_strays_and_narrow_ones_once_zoomed():
 
 
 def test_the_ends_of_a_draggable_line_are_out_of_view():
-    line = cut_line(0.9, draggable=True, view=(500, 600))
+    tree = hierarchy.average(np.random.default_rng(1).normal(size=(700, 2)))
+    chart = dendrogram("", "", tree, list, {}, height_title="", cut=0.9, view=(500, 600))
+    [line] = draggable(chart, "cut_height").layout["shapes"]
     assert line["x0"] < 400
     assert line["x1"] > 700

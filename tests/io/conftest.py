@@ -3,9 +3,8 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from cegn_dash.io.files import Source
-from cegn_dash.model.reading import MatrixReading, SheetReading
-from cegn_dash.pipeline.inputs import read_matrix, read_sheet
+from cegn_dash.model.input_files import InputFile, InputFiles, Source
+from cegn_dash.pipeline.inputs import Reader
 
 
 @pytest.fixture
@@ -57,7 +56,7 @@ def sheet(write):
 
     def sheet(data, **options):
         data = write(data, "sheet.txt") if isinstance(data, str | bytes) else data
-        return read_sheet(Source.of(data, "sheet"), SheetReading(**options))
+        return Reader(InputFiles()).sheet(InputFile(Source.of(data, "sheet"), "sheet", "", options))
 
     return sheet
 
@@ -69,7 +68,8 @@ def read(write, sheet):
     def read(data, samples=None, **options):
         data = write(data) if isinstance(data, str | bytes) else data
         sheets = [] if samples is None else [sheet(samples)]
-        return read_matrix(Source.of(data, "matrix"), MatrixReading(**options), sheets)
+        file = InputFile(Source.of(data, "matrix"), "matrix", "", options)
+        return Reader(InputFiles()).matrix(file, sheets)
 
     return read
 

@@ -3,11 +3,13 @@ import gzip
 import pandas as pd
 import pytest
 
-from cegn_dash.io.files import Source
+from cegn_dash.io.assignment import as_assignment
+from cegn_dash.io.files import open_table
 from cegn_dash.io.gene_sets import read_collection
+from cegn_dash.io.sheet import as_sheet
 from cegn_dash.model import limits
 from cegn_dash.model.errors import InputError
-from cegn_dash.pipeline.references import read_assignments
+from cegn_dash.model.input_files import Source
 
 GMT = (
     "# A remark\r\n"
@@ -91,9 +93,17 @@ def test_a_text_is_not_taken_for_a_list_of_letters():
         read_collection(Source("sets", {"markers": "Actb"}))
 
 
+def test_terms_in_json_are_read_and_other_json_is_refused(tmp_path):
+    source = Source.of(written(tmp_path / "terms.json", '{"#1": ["A", 7], "none": []}'), "")
+    found = read_collection(source)
+    assert (found.name, found.as_mapping()) == ("terms", {"#1": ["A", "7"], "none": []})
+    with pytest.raises(InputError, match="each term with its genes"):
+        read_collection(Source.of(written(tmp_path / "other.json", '{"a": {"b": 1}}'), ""))
+
+
 def assignment(tmp_path, content):
     source = Source.of(written(tmp_path / "old.csv", content), "")
-    return read_assignments({"old": source}, GENES)["old"].to_dict()
+    return as_assignment(as_sheet(open_table(source, sheet=True)), GENES).to_dict()
 
 
 @pytest.mark.parametrize(

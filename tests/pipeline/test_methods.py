@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import cegn_dash
+from cegn_dash.catalogue.tables import all_tables
 from cegn_dash.cli import main
-from cegn_dash.export.tables import all_tables
 from cegn_dash.model.errors import InputError
 from cegn_dash.simulation.genes import genes_around
 
@@ -76,7 +76,7 @@ def test_the_generalised_consensus_recovers_modules_from_20_and_200_samples(unev
 def test_a_set_enters_the_generalised_consensus_with_its_own_settings(uneven):
     settings = ["Large=min_module_size=55", "Large=network_type=unsigned,power=5"]
     result = cegn_dash.run(uneven, consensus="generalised", power=14, set_settings=settings)
-    assert found(result.partitions["Large"]) == found(result.assignment) == [1, 2]
+    assert found(result.fit.partitions["Large"]) == found(result.assignment) == [1, 2]
     assert result.powers == {"Small": 14, "Large": 5}
     hubs = result.membership.hubs.query("set == 'Large' and color == 'blue'")
     r = np.corrcoef(uneven["Large"].loc[hubs["gene"]])
@@ -101,7 +101,7 @@ def test_a_signed_network_separates_opposite_modules_that_an_unsigned_one_joins(
     seeds = rng.normal(size=(5, 60))
     seeds[2] = -seeds[1]
     result = cegn_dash.run(matrix("s", seeds, rng), network_type=kind, power=power, both_signs=True)
-    bands = result.partitions.assign(**{f"{kind} network": result.assignment})
+    bands = result.fit.partitions.assign(**{f"{kind} network": result.assignment})
     assert found(bands["signed network"]) == [1, 2, 3, 4]
     joined = bands["unsigned network"][PLANTED.isin([1, 2])]
     assert set(joined) == {"turquoise"}
@@ -236,7 +236,9 @@ def test_an_unfit_option_is_refused_before_any_network_is_built(visits, options,
 
 
 def test_a_reference_set_that_is_not_in_use_does_not_stop_a_single_set(visits):
-    assert run_visits(visits, use_set="1st", reference_set="2nd").reference_set == "1st"
+    assert (
+        run_visits(visits, use_set="1st", reference_set="2nd").gene_networks.reference_set == "1st"
+    )
 
 
 def test_the_command_writes_each_methods_table(visits, tmp_path, monkeypatch):

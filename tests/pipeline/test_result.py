@@ -97,7 +97,7 @@ def test_kme_uses_unimputed_values_and_covers_genes_outside_the_network(result, 
 
 
 def test_a_trait_as_a_node_is_compared_between_sets_on_its_own_samples(result, eigengenes, sheet):
-    table = result.networks_with(["sparse"]).differences
+    table = result.comparisons.as_nodes(result.networks, ["sparse"]).differences
     row = table.query("set == 'B' and other_set == 'C' and color == 'blue' and other == 'sparse'")
     z, variance = [], 0
     for name in "BC":
@@ -109,4 +109,4 @@ def test_a_trait_as_a_node_is_compared_between_sets_on_its_own_samples(result, e
 
 def test_a_trait_that_a_set_lacks_is_not_tested_as_if_uncorrelated_there(result):
     with pytest.raises(InputError, match="does not vary in every set"):
-        result.networks_with(["not_in_a"])
+        result.comparisons.as_nodes(result.networks, ["not_in_a"])

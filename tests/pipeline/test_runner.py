@@ -30,7 +30,7 @@ def warm(first, tmp_path):
 
 def assert_same(found, expected):
     for name in ("tree", "exponents", "unmerged", "labels"):
-        assert_array_equal(getattr(found, name), getattr(expected, name))
+        assert_array_equal(getattr(found.fit, name), getattr(expected.fit, name))
 
 
 @pytest.mark.parametrize(

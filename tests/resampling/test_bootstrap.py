@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from cegn_dash import api
-from cegn_dash.export.module_table import module_table
+from cegn_dash.tables.module_table import module_table
 
 
 @pytest.fixture(scope="module")
@@ -39,8 +39,8 @@ def test_a_replicate_is_the_analysis_of_the_drawn_samples(run, planted, monkeypa
     monkeypatch.setattr("cegn_dash.resampling.bootstrap.bootstrap", lambda *_: drawn)
     result = run(sets, bootstraps=1)
     again = run({n: x.iloc[:, drawn[n]].set_axis(x.columns, axis=1) for n, x in sets.items()})
-    theirs = [set(again.genes_of(color)) for color in again.colors]
-    ours = [set(result.genes_of(color)) for color in result.colors]
+    theirs = [set(again.membership.genes[color]) for color in again.colors]
+    ours = [set(result.membership.genes[color]) for color in result.colors]
     expected = [max(len(q & other) / len(q | other) for other in theirs) for q in ours]
     assert min(expected) < 1
     assert result.evidence["stability_scores"]["jaccard"].tolist() == pytest.approx(expected)
@@ -61,7 +61,7 @@ def test_stability_rises_with_sample_size(run, planted):
 def test_a_module_is_stable_only_in_the_sets_that_have_it(run, planted, truth):
     sets = {"A": planted("A"), "B": planted("B", lacks=(2,))}
     result = run(sets, exclusive_to=["A"], bootstraps=20, set_bootstraps=5)
-    assert set(np.flatnonzero(truth == 2)) <= set(result.genes_of("turquoise"))
+    assert set(np.flatnonzero(truth == 2)) <= set(result.membership.genes["turquoise"])
     assert result.evidence["stability"]["verdict"].tolist() == ["stable"]
     alone = result.evidence["stability_by_set"].set_index(["color", "set"])["h_index_jaccard"]
     assert alone["turquoise", "A"] > 0.7

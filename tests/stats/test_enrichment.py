@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from cegn_dash.figures.enrichment import dot_plot
 from cegn_dash.model.gene_sets import Collection
 from cegn_dash.stats.enrichment import Matched, enrichment
 
@@ -64,9 +63,3 @@ def test_the_best_column_is_used_and_a_gene_with_several_probes_counts_once():
 def test_a_collection_that_matches_nothing_gives_a_warning_and_no_rows(sets):
     assert matched(sets).notice.level == "warning"
     assert enrichment([matched(sets)], {"blue": np.arange(9)}).empty
-
-
-def test_terms_of_one_name_in_two_collections_get_a_dot_each():
-    both = [matched({"Cell cycle": list(GENES[:n])}, f"sets {n}") for n in (20, 30)]
-    chart = dot_plot("dots", "", enrichment(both, {"blue": np.arange(25)}), each=3)
-    assert chart.traces[0]["y"] == [0, 1]

@@ -51,7 +51,7 @@ def test_replicates_spread_over_workers_equal_one_machines(serve, require, tmp_p
         assert "number 1 in the queue" in tab.draw().text
         assert broker.control.purge() == 2
         with monkeypatch.context() as later:
-            later.setattr(jobs, "RELAUNCH_SECONDS", -1)
+            later.setattr(jobs.state, "RELAUNCH_SECONDS", -1)
             later.setattr("callbacks.jobs._PATIENCE", -1)
             again = tab.call("poll.n_intervals", 1).json()["sideUpdate"]["launch"]["data"]
             tab.call("launch.data", again)

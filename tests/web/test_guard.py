@@ -75,10 +75,10 @@ ROUTES = {
     ],
     "downloads.table": lambda tab, it: [
         tab.request("GET", f"download/{it.id}/{name}.csv?result={it.result}")
-        for name in ("modules", "left-out")
+        for name in ("modules", "left_out")
     ],
-    "downloads.chart_data": lambda tab, it: [
-        tab.request("GET", f"download/{it.id}/chart/modules/gene-tree.csv")
+    "downloads.figure_data": lambda tab, it: [
+        tab.request("GET", f"download/{it.id}/figure/gene_tree.csv")
     ],
     "downloads.export": lambda tab, it: [
         tab.request("GET", f"download/{it.id}/export/{kind}") for kind in it.exports
@@ -93,7 +93,7 @@ READS = (
     "gene-search.searchValue",
     "gene-search.value",
     "downloads.table",
-    "downloads.chart_data",
+    "downloads.figure_data",
     "downloads.export",
 )
 WRITES = [name for name in PROBES if name not in (*READS, "poll.n_intervals", "login.follow_link")]

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cegn_dash.export.tables import all_tables
+from cegn_dash.catalogue.tables import all_tables
+from cegn_dash.results.notes import placed
 from cegn_dash.storage.schema import FORMAT, new_id
 from cegn_dash.web.navigation import SCREENS
-from cegn_dash.workspace.projects import named_analyses, notes
+from cegn_dash.workspace.projects import edits, named_analyses
 from tests.web.rig import ROOT, modules, run
 
 THREE = ["turquoise"] * 24 + ["blue"] * 18 + ["brown"] * 12
@@ -36,7 +37,7 @@ def test_a_stored_project_opens_whole(stored):
     files = {file.name: stored.file(file.sha256) for file in record.setup.files}
     assert list(files) == ["left.csv", "right.csv", "sheet.csv", "terms.gmt"]
     assert all(hashlib.sha256(p.read_bytes()).hexdigest() == p.name for p in files.values())
-    [(color, note)] = notes.placed(record.notes, stored.result(record.current)).items()
+    [(color, note)] = placed(record.notes, stored.result(record.current).assignment).items()
     assert (color, note.name, note.text) == ("blue", "A", "Follows weight.")
 
     [saved] = record.saved
@@ -46,7 +47,7 @@ def test_a_stored_project_opens_whole(stored):
     uploaded = pd.read_csv(files["left.csv"], index_col=0)
     np.testing.assert_allclose(result.prepared.sets["left"], uploaded)
     weight = pd.read_csv(files["sheet.csv"])["weight"]
-    assert np.corrcoef(result.components["left"].values[0], weight[:24])[0, 1] > 0.95
+    assert np.corrcoef(result.fit.components["left"].values[0], weight[:24])[0, 1] > 0.95
     tables = all_tables(result)
     assert tables["stability"]["replicates"].tolist() == [4, 4, 4]
     best = tables["enrichment"].sort_values("p").groupby("color")["term"].first()
@@ -62,3 +63,16 @@ def test_a_stored_project_shows_every_screen_and_runs_to_the_same_modules(site, 
     tab.choose("min_module_size", 11)
     run(site.workspace, stored)
     assert (stored.read().up_to_date, modules(stored)) == (True, THREE)
+
+
+def test_stored_evidence_outlasts_a_rebuild_and_changes_that_leave_its_modules(site, stored):
+    named_analyses.restore(stored, stored.read().saved[0].result)
+    run(site.workspace, stored)
+    for length in range(10, 23):  # Until the stored results have left the recent ones.
+        edits.set_options(stored, {"top_list": length})
+    named_analyses.forget(stored, stored.read().saved[0].result)
+    edits.set_options(stored, {"meta_cut_height": 0.2})
+    result = stored.result(stored.read().current)
+    assert result.evidence["stability"]["replicates"].tolist() == [4, 4, 4]
+    edits.set_options(stored, {"merge_cut_height": 0.7})
+    assert stored.result(stored.read().current).evidence == {}

@@ -1,8 +1,11 @@
+from cegn_dash.results.notes import placed
 from cegn_dash.workspace.projects import edits, notes
 
 
 def names(project, result):
-    return {color: note.name for color, note in notes.placed(project.read().notes, result).items()}
+    return {
+        color: note.name for color, note in placed(project.read().notes, result.assignment).items()
+    }
 
 
 def test_notes_follow_their_genes_and_return_with_them(finished, shown):

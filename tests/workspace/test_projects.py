@@ -6,9 +6,10 @@ import pytest
 
 from cegn_dash.model.errors import InputError
 from cegn_dash.storage.disk import remove
+from cegn_dash.storage.folder import PARTS
 from cegn_dash.storage.schema import FORMAT
 from cegn_dash.workspace.projects import edits, named_analyses
-from cegn_dash.workspace.projects.project import PARTS, RECENT, NoSuchProject
+from cegn_dash.workspace.projects.project import RECENT, NoSuchProject
 
 
 def test_simultaneous_edits_are_all_kept(project):
@@ -69,7 +70,7 @@ def test_a_saved_analysis_keeps_its_result_and_files_and_no_other_does(finished,
     named_analyses.restore(finished, first.result)
     assert finished.read().setup == first.setup
     assert all(finished.file(file.sha256).exists() for file in first.setup.files)
-    assert list(shown().trait_values) == ["weight"]
+    assert list(shown().fit.trait_values) == ["weight"]
 
 
 def test_what_nothing_refers_to_is_deleted_but_not_a_draft_in_work(finished):

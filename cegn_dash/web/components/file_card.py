@@ -10,8 +10,10 @@ from cegn_dash.io.sheet import column_names
 from cegn_dash.io.table import Table
 from cegn_dash.io.workbook_reader import WhichPart
 from cegn_dash.model.errors import InputError, counted
+from cegn_dash.model.input_files import InputFiles
 from cegn_dash.model.reading import READING_FIELDS
 from cegn_dash.model.study import Matrix
+from cegn_dash.pipeline.inputs import Reader
 from cegn_dash.prep.scale import recognise
 from cegn_dash.storage.schema import Upload
 from cegn_dash.web import ids
@@ -39,13 +41,15 @@ def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
     """Return the card, and whether the file could be read."""
     table = matrix = problem = None
     parts: list[str] = []
+    reader = context.reader
+    own = reader.files.files[context.record.setup.files.index(file)]
     try:
         if file.role == "gene_sets":
-            context.project.collections(context.record.setup.model_copy(update={"files": [file]}))
+            Reader(InputFiles((own,)), cached=True).collections()
         else:
-            table = context.desk.table(file)
+            table = reader.table(own)
             parts = list(table.worksheets)
-        matrix = context.desk.matrix(file) if file.role == "matrix" else None
+        matrix = reader.matrix(own, reader.sheets()) if file.role == "matrix" else None
     except InputError as error:
         problem = alert(str(error), level="error")
         parts = error.parts if isinstance(error, WhichPart) else parts

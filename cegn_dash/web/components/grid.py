@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 import dash_ag_grid as dag
@@ -22,7 +23,7 @@ class Column(NamedTuple):
     title: str
     kind: Literal["text", "wide", "module", "count", "number", "exact", "value", "p"] = "text"
     link: Callable[[dict[Any, Any]], str] | None = None
-    """Makes each cell a link, from its row."""
+    """The address that each cell links to, from its row."""
     help: str = ""
     width: int = 0
     """The least width of a column of text, where the usual one is too little."""
@@ -43,7 +44,7 @@ def grid(
     positions = [*range(min(len(table), MOST_ROWS)), *([] if marked is None else [marked])]
     rows = []
     for record in table.iloc[positions].to_dict("records"):
-        row = {field: None if pd.isna(record[key]) else record[key] for field, key, _ in shown}
+        row = {field: _shown(record[key]) for field, key, _ in shown}
         row |= {f"{field}_href": column.link(record) for field, _, column in shown if column.link}
         row |= {
             f"{field}_hex": color_hex(record[key])
@@ -80,6 +81,11 @@ def grid(
     )
     cut = [hint(f"The first {MOST_ROWS:,} of {len(table):,} rows. The download has them all.")]
     return html.Div([table_view, *cut * (len(table) > MOST_ROWS)], className="table")
+
+
+def _shown(value: Any) -> Any:
+    """Return a cell as JSON can hold it: blank where it is missing or infinite."""
+    return None if pd.isna(value) or value in (inf, -inf) else value
 
 
 def _definition(field: str, column: Column) -> dict[str, Any]:

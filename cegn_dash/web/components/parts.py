@@ -4,25 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import dcc, html
+from dash import html
 
-from cegn_dash.figures.chart import Chart
-from cegn_dash.figures.theme import figure
 from cegn_dash.model.notices import Notice
-from cegn_dash.model.options import spell_options
-from cegn_dash.model.reading import READING_FIELDS
+from cegn_dash.model.spelling import in_words
 from cegn_dash.modules.colors import color_hex
 from cegn_dash.web import ids
 from cegn_dash.web.context import ScreenContext
-from cegn_dash.workspace.projects.edits import OPTIONS
 
 Node = Any
-
-
-def in_words(message: str) -> str:
-    """Spell the options in a message by the labels of their controls."""
-    fields = OPTIONS | READING_FIELDS
-    return spell_options(message, fields, lambda name: f"“{fields[name].title}”")
 
 
 def icon(name: str) -> Node:
@@ -171,43 +161,3 @@ def dialog(closes: str, title: Node, *children: Node, wide: bool = False) -> Nod
         closeButtonProps={"aria-label": "Close"},
         transitionProps={"duration": 0},
     )
-
-
-def chart_card(
-    context: ScreenContext, chart: Chart, *more: Node, tools: Sequence[Node] = (), about: str = ""
-) -> Node:
-    """Show a chart with its downloads."""
-    context.charts[chart.name] = chart
-    drawn = figure(chart, context.theme)
-    meta = chart.layout.get("meta", {})
-    # A zoom outlasts a redraw. Unless the chart can be cut, it ends when something else is chosen.
-    steered = meta.get("drags") or meta.get("zooms")
-    drawn["layout"]["uirevision"] = chart.name if steered else context.link()
-    config: Any = {
-        "displaylogo": False,
-        "showSendToCloud": False,
-        "showTips": False,
-        "modeBarButtons": [["zoom2d", "pan2d", "resetScale2d"]],
-        "edits": {"shapePosition": bool(meta.get("drags"))},
-    }
-    size = {
-        "height": chart.layout["height"],
-        "minWidth": chart.min_width,
-        "maxWidth": chart.max_width,
-    }
-    graph = dcc.Graph(
-        id=ids.graph(chart.name), figure=drawn, config=config, responsive=True, style=size
-    )
-    label: Any = {"aria-label": chart.title, "data-chart": chart.name}
-    data = context.download(f"chart/{context.screen}/{chart.name}.csv", **context.query)
-    saves: list[Any] = [{"data-save": kind, "data-name": chart.name} for kind in ("svg", "png")]
-    files = [html.Button(save["data-save"].upper(), className="tool", **save) for save in saves]
-    frame = html.Div(graph, className="chart", role="group", tabIndex=0, **label)
-    downloads = html.Span(
-        [icon("download"), *files, html.A("CSV", href=data, download="", className="tool")],
-        className="tools",
-    )
-    # The style sheet shows the cue only while the card is narrower than the chart.
-    cue = html.P("Scroll sideways to see the rest →", style={"--needed": f"{chart.min_width}px"})
-    body = html.Div([html.Div(cue, className="scroll-cue"), frame])
-    return card(chart.title, body, *more, tools=[*tools, downloads], about=about, key=chart.name)

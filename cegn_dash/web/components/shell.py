@@ -6,7 +6,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import dcc, html
 
-from cegn_dash.figures.theme import FONT, template
+from cegn_dash.charts.theme import FONT, template
 from cegn_dash.web import ids
 from cegn_dash.web.components.parts import Node, icon
 

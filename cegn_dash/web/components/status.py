@@ -1,13 +1,16 @@
 """Where a project stands: its steps in the side bar, its job, and whether its result is current."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 import dash_mantine_components as dmc
 from dash import html
 
+from cegn_dash.model.errors import InputError
 from cegn_dash.model.progress import duration
+from cegn_dash.model.spelling import in_words
 from cegn_dash.storage.schema import Record
-from cegn_dash.web.components.parts import Node, alert, button, icon, in_words, link_button
+from cegn_dash.web.components.parts import Node, alert, button, icon, link_button
 from cegn_dash.web.context import ScreenContext
 from cegn_dash.workspace.jobs import Job
 from cegn_dash.workspace.projects.edits import OPTIONS
@@ -39,13 +42,17 @@ def _state(context: ScreenContext, screen: str) -> str:
         return "running"
     if record.current is None:
         return "not run"
-    if screen == "stability":
-        same_modules = (
-            context.editable or record.setup.modules_key == record.current.setup.modules_key
-        )
-        if not (same_modules and context.project.evidence(record.current).exists()):
-            return "not run"
+    if screen == "stability" and not _has_evidence(context):
+        return "not run"
     return "done" if record.up_to_date or not context.editable else "out of date"
+
+
+def _has_evidence(context: ScreenContext) -> bool:
+    if not context.visitor_cut:
+        return context.project.evidence(context.record.recent[-1]).exists()
+    with suppress(InputError):
+        return bool(context.result.evidence)
+    return False
 
 
 def job_bar(job: Job | None, *, editable: bool) -> Node:

@@ -1,19 +1,20 @@
-"""Analyses: how do my settings compare?"""
+"""The Analyses screen: saved analyses, and the comparison of any two."""
+
+from functools import partial
 
 import dash_mantine_components as dmc
 from dash import html
 
-from cegn_dash.figures.dendrogram import dendrogram
-from cegn_dash.figures.shared_genes import overlap_heatmap
+from cegn_dash.figures.shared_genes import compare_modules, compare_on_tree
 from cegn_dash.model.errors import counted
 from cegn_dash.stats.shared_genes import moved_genes, shared_genes
 from cegn_dash.storage.schema import Analysis
 from cegn_dash.web import ids
+from cegn_dash.web.components.catalogued import figure_card
 from cegn_dash.web.components.parts import (
     Node,
     button,
     card,
-    chart_card,
     dialog,
     empty,
     heading,
@@ -49,15 +50,6 @@ def render(context: ScreenContext) -> list[Node]:
     )
     listed = html.Ul([_entry(context, analysis) for analysis in saved.values()], className="list")
     about = "A saved analysis keeps its results, settings and files, whatever you change later."
-    choices = saved | (
-        {
-            context.analysis.result: context.analysis.model_copy(
-                update={"name": "Present (not saved)"}
-            )
-        }
-        if unsaved
-        else {}
-    )
     return [
         heading("Analyses", "How do my settings compare?"),
         card(
@@ -66,7 +58,7 @@ def render(context: ScreenContext) -> list[Node]:
             save if unsaved and context.editable else None,
             about=about,
         ),
-        *_comparison(context, choices),
+        *_comparison(context),
         *(_rename(saved[key]) for key in context.several("rename", saved)),
         *(_delete(saved[key]) for key in context.several("delete", saved)),
     ]
@@ -87,17 +79,16 @@ def _entry(context: ScreenContext, analysis: Analysis) -> Node:
     )
 
 
-def _comparison(context: ScreenContext, choices: dict[str, Analysis]) -> list[Node]:
-    if len(choices) < 2:
+def _comparison(context: ScreenContext) -> list[Node]:
+    if len(context.comparable) < 2:
         return [
             empty(
                 "Nothing to compare yet", "Save this analysis, then change a setting and come back."
             )
         ]
-    names = {key: analysis.name for key, analysis in choices.items()}
-    first = choices[context.choice("first", list(names))]
+    names = {key: analysis.name for key, analysis in context.comparable.items()}
+    first, second = context.compared
     others = {key: name for key, name in reversed(names.items()) if key != first.result}
-    second = choices[context.choice("second", list(others))]
     one, two = context.project.result(first), context.project.result(second)
 
     lines = [
@@ -118,26 +109,15 @@ def _comparison(context: ScreenContext, choices: dict[str, Analysis]) -> list[No
     shared = len(one.prepared.genes.intersection(two.prepared.genes))
     if not shared:
         return [card("What differs", settings, tools=pickers, about="They have no gene in common.")]
-    table = shared_genes(one.assignment, two.assignment)
-    bands = {
-        first.name: one.assignment.to_numpy(),
-        second.name: two.assignment.reindex(one.prepared.genes, fill_value="absent").to_numpy(),
-    }
-    tree = dendrogram(
-        "both-analyses",
-        f"Both on the tree of {first.name}",
-        one.tree,
-        lambda at: one.prepared.titles(one.prepared.genes[at]),
-        bands,
-        height_title="1 − topological overlap",
-        tree_height=220,
+    moved, titles = (
+        moved_genes(shared_genes(one.assignment, two.assignment)),
+        (first.name, second.name),
     )
-    moved = moved_genes(table)
     about = f"Of the {counted(shared, 'gene')} that both have, {moved:,} are in different modules."
     return [
         card("What differs", settings, tools=pickers, about=about),
-        chart_card(context, tree),
-        chart_card(context, overlap_heatmap("analyses-overlap", table, first.name, second.name)),
+        figure_card(context, partial(compare_on_tree, names=titles)),
+        figure_card(context, partial(compare_modules, names=titles)),
     ]
 
 

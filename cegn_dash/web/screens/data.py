@@ -1,4 +1,4 @@
-"""Data: did it read my files right?"""
+"""The Data screen: uploads, how each was read, and the sets."""
 
 from typing import Any
 
@@ -67,7 +67,7 @@ def _sets(context: ScreenContext) -> tuple[Node, bool]:
     setup = context.record.setup
     splits = [setup.assembly.split_by] if setup.assembly.split_by else []
     try:
-        study = context.desk.study()
+        study = context.reader.study()
     except InputError as error:
         undo = form(option(context, "split_by", choices=splits)) if splits else None
         return card("Sets", alert(str(error), level="error"), undo), False
@@ -83,11 +83,11 @@ def _sets(context: ScreenContext) -> tuple[Node, bool]:
     choices = form(
         split if splits else None, option(context, "repeated_genes") if repeats else None
     )
-    own = {
-        notice for file in setup.with_role("matrix") for notice in context.desk.matrix(file).notices
-    }
+    reader = context.reader
+    matrices = [reader.matrix(file, reader.sheets()) for file in reader.files.with_role("matrix")]
+    own = {notice for matrix in matrices for notice in matrix.notices}
     try:
-        prepared = context.desk.prepared()
+        prepared = context.prepared
     except InputError as error:
         return card("Sets", _ticks(context, study), choices, alert(str(error), level="error")), True
     unshared = [notice for notice in prepared.notices if "not in every set" in notice.message]

@@ -1,20 +1,23 @@
-"""Eigengene networks: what differs between sets?"""
+"""The Eigengene networks screen: how the modules relate, and how that differs between sets."""
+
+from functools import partial
+from typing import NamedTuple
 
 import pandas as pd
 
+from cegn_dash.catalogue.choices import chosen_sets
+from cegn_dash.catalogue.entry import NothingToShow
+from cegn_dash.figures import eigengene_networks as figures
 from cegn_dash.figures.circle_graphs import eigengene_graph
-from cegn_dash.figures.eigengene_networks import meta_trees, network_grid, overall_preservation
-from cegn_dash.figures.scatter import scatter_by_set
-from cegn_dash.stats.eigengene_networks import EigengeneNetworks
+from cegn_dash.model.thresholds import SETS_SHOWN
+from cegn_dash.tables import eigengene_networks as tables
+from cegn_dash.web.components.catalogued import figure_card, table_card, table_link
 from cegn_dash.web.components.controls import form, option
-from cegn_dash.web.components.grid import Column, grid
+from cegn_dash.web.components.grid import Column
 from cegn_dash.web.components.parts import (
     Node,
-    card,
-    chart_card,
     columns,
     dialog,
-    download_link,
     empty,
     heading,
     link_button,
@@ -25,7 +28,12 @@ from cegn_dash.web.components.parts import (
 )
 from cegn_dash.web.context import ScreenContext
 
-MOST_SETS = 8
+
+class _Shown(NamedTuple):
+    """The sets on screen, and the traits that stand among the modules."""
+
+    sets: tuple[str, ...]
+    traits: tuple[str, ...]
 
 
 def render(context: ScreenContext) -> list[Node]:
@@ -35,19 +43,20 @@ def render(context: ScreenContext) -> list[Node]:
         "What differs between sets?" if len(result.sets) > 1 else "How do the modules relate?"
     )
     onward = link_button("Next: Traits", context.link("traits"), main=True)
-    if len(result.colors) < 2:
-        found = "one" if result.colors else "none"
-        text = f"A network of eigengenes needs two modules, and this cut gives {found}."
+    try:
+        figures.networks_of(result, ())
+    except NothingToShow as reason:
         back = link_button("Try another cut", context.link("modules"))
         return [
             heading("Eigengene networks", question, onward),
-            empty("There is no network to show", text, back),
+            empty(reason.cause, reason.remedy, back),
         ]
 
-    values = result.trait_values
-    varying = values.columns[(values.groupby(level="set").nunique() > 1).all()].tolist()
-    networks = result.networks_with(context.several("nodes", varying))
-    sets = (context.several("sets", result.sets) or result.sets)[:MOST_SETS]
+    varying = result.comparisons.possible_nodes
+    shown = _Shown(
+        tuple(chosen_sets(result, context.several("sets", result.sets))),
+        tuple(context.several("nodes", varying)),
+    )
     panels = {"heatmaps": "Heatmaps", "trees": "Trees and meta-modules", "graph": "Graph"}
     panels |= {"pairs": "Pairs that differ"} if len(result.sets) > 1 else {}
     chosen = context.choice("panel", list(panels))
@@ -63,30 +72,19 @@ def render(context: ScreenContext) -> list[Node]:
         heading("Eigengene networks", question, stats(headline), onward),
         row(
             tabs(context, "panel", panels, "What to show"),
-            picker(context, "sets", result.sets, f"Sets shown (up to {MOST_SETS})", many=True)
+            picker(context, "sets", result.sets, f"Sets shown (up to {SETS_SHOWN})", many=True)
             if len(result.sets) > 2
             else None,
             picker(context, "nodes", varying, "Add traits as nodes", many=True)
             if takes_traits
             else None,
         ),
-        *panel(context, networks, sets),
-        _scatter(context, networks),
+        *panel(context, shown),
+        _scatter(context, shown),
     ]
 
 
-def _heatmaps(context: ScreenContext, networks: EigengeneNetworks, sets: list[str]) -> list[Node]:
-    about = "Click a cell to see that pair's samples."
-    if len(sets) > 1:
-        about = (
-            "On the diagonal: each set's network. Below it: how well each pair is preserved. "
-            "Above it: each module's preservation C, with ◇ for what shuffled modules would reach. "
-            f"{about}"
-        )
-    if networks is not context.result.networks:
-        about += " In this figure the traits count as nodes, in C and D too."
-    own = context.result.networks
-    densities = pd.DataFrame(own.densities).T.rename_axis("set").reset_index()
+def _heatmaps(context: ScreenContext, shown: _Shown) -> list[Node]:
     density_columns = {
         "set": Column("Set"),
         "eigengene_density": Column("Density", "exact", help="The mean of (1 + r)/2"),
@@ -98,56 +96,55 @@ def _heatmaps(context: ScreenContext, networks: EigengeneNetworks, sets: list[st
         "density": Column("D", "exact"),
         "baseline": Column("By chance", "exact"),
     }
+    several = len(context.result.sets) > 1
     return [
-        chart_card(context, network_grid(networks, sets), about=about),
-        chart_card(context, overall_preservation(networks))
-        if len(context.result.sets) > 2
-        else None,
+        figure_card(
+            context,
+            partial(figures.eigengene_networks, **shown._asdict()),
+            about="Click a cell to see that pair's samples.",
+        ),
+        figure_card(
+            context, partial(figures.overall_preservation, traits=shown.traits), optional=True
+        ),
         columns(
-            card(
+            table_card(
+                context,
                 "Density of each network",
-                grid("densities", densities, density_columns),
-                tools=[download_link("All pairs", context.download("eigengene_network.csv"))],
+                tables.network_density,
+                density_columns,
+                tools=[table_link(context, "All pairs", tables.eigengene_network)],
             ),
-            card(
+            table_card(
+                context,
                 "Preservation by pair of sets",
-                grid("preservation", own.density, pair_columns),
-                tools=[download_link("C of each module", context.download("preservation.csv"))],
+                tables.preservation_density,
+                pair_columns,
+                tools=[table_link(context, "C of each module", tables.preservation)],
             )
-            if len(own.density)
+            if several
             else None,
         ),
     ]
 
 
-def _trees(context: ScreenContext, networks: EigengeneNetworks, sets: list[str]) -> list[Node]:
-    about = (
-        "Modules that join below the dashed line form a meta-module: M1, M2 and so on, numbered "
-        "within each tree."
-    )
-    return [
-        chart_card(
-            context,
-            meta_trees(networks, sets),
-            form(option(context, "meta_cut_height")),
-            about=about,
-        )
-    ]
+def _trees(context: ScreenContext, shown: _Shown) -> list[Node]:
+    trees = partial(figures.meta_modules, **shown._asdict())
+    return [figure_card(context, trees, form(option(context, "meta_cut_height")))]
 
 
-def _graph(context: ScreenContext, networks: EigengeneNetworks, sets: list[str]) -> list[Node]:
-    about = "Red is positive, blue negative and thicker stronger. Click a module to open it."
-    return [chart_card(context, eigengene_graph(networks, sets), about=about)]
+def _graph(context: ScreenContext, shown: _Shown) -> list[Node]:
+    graph = partial(eigengene_graph, **shown._asdict())
+    return [figure_card(context, graph, about="Click a module to open it.")]
 
 
-def _pairs(context: ScreenContext, _networks: EigengeneNetworks, sets: list[str]) -> list[Node]:
-    table = context.result.networks.differences
-    table = table[table["set"].isin(sets) & table["other_set"].isin(sets)]
+def _pairs(context: ScreenContext, shown: _Shown) -> list[Node]:
+    def of_shown_sets(table: pd.DataFrame) -> pd.DataFrame:
+        return table[table["set"].isin(shown.sets) & table["other_set"].isin(shown.sets)]
 
     def points(line: dict[str, str]) -> str:
         return context.link(module=line["color"], other=line["other"])
 
-    shown = {
+    headings = {
         "color": Column("Module", "module", points),
         "other": Column("Other module", "module", points),
         "set": Column("Set"),
@@ -162,26 +159,27 @@ def _pairs(context: ScreenContext, _networks: EigengeneNetworks, sets: list[str]
         "Fisher's test of two correlations, which takes the sets as independent samples. The FDR "
         "is over all pairs of modules and of sets. Click a module to see the points."
     )
-    tools = [download_link("This table", context.download("pair_differences.csv"))]
+    title = "Pairs of modules whose relationship differs most"
     return [
-        card(
-            "Pairs of modules whose relationship differs most",
-            grid("pairs", table, shown, height=560),
+        table_card(
+            context,
+            title,
+            tables.pair_differences,
+            headings,
+            rows=of_shown_sets,
             about=about,
-            tools=tools,
+            height=560,
         )
     ]
 
 
-def _scatter(context: ScreenContext, networks: EigengeneNetworks) -> Node:
-    pair = [context.text("module"), context.text("other")]
-    if not set(pair) <= set(networks.colors) or pair[0] == pair[1]:
+def _scatter(context: ScreenContext, shown: _Shown) -> Node:
+    pair = context.text("module"), context.text("other")
+    if (
+        not set(pair) <= set(figures.networks_of(context.result, shown.traits).colors)
+        or pair[0] == pair[1]
+    ):
         return None
-    rows = [networks.colors.index(name) for name in pair]
-    sets = {
-        name: pd.DataFrame(values[rows].T, context.result.prepared.sets[name].columns, pair)
-        for name, values in networks.eigengenes.items()
-    }
     title = f"{pair[0]} and {pair[1]}"
     opens = [
         link_button(f"Open {name}", context.link("module", module=name))
@@ -191,7 +189,7 @@ def _scatter(context: ScreenContext, networks: EigengeneNetworks) -> Node:
     return dialog(
         "module other",
         title,
-        chart_card(context, scatter_by_set("module-pair", "Each sample's eigengenes", sets)),
+        figure_card(context, partial(figures.module_pair, pair=pair, traits=shown.traits)),
         row(*opens),
         wide=True,
     )

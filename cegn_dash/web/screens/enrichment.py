@@ -1,18 +1,22 @@
-"""Enrichment, on the Modules screen for all modules and on the Module screen for one."""
+"""The enrichment of all modules on the Modules screen, of one on the Module screen."""
+
+from functools import partial
+from typing import Any
 
 import dash_mantine_components as dmc
 import pandas as pd
 
-from cegn_dash.figures.enrichment import category_shares, dot_plot
+from cegn_dash.figures import enrichment as figures
+from cegn_dash.model.thresholds import LISTED_P
+from cegn_dash.tables import enrichment as tables
 from cegn_dash.web import ids
+from cegn_dash.web.components.catalogued import figure_card, table_link, table_of
 from cegn_dash.web.components.controls import form, option
 from cegn_dash.web.components.grid import Column, grid
 from cegn_dash.web.components.parts import (
     Node,
     button,
     card,
-    chart_card,
-    download_link,
     empty,
     hint,
     link_button,
@@ -23,10 +27,6 @@ from cegn_dash.web.components.parts import (
 from cegn_dash.web.context import ScreenContext
 from cegn_dash.web.guard import workspace
 
-_ABOUT = (
-    "Fisher's exact test against all analysed genes. The FDR is over the terms of one collection, "
-    "for each list."
-)
 _COLUMNS = {
     "term": Column("Term", "wide", width=380),
     "overlap": Column("Overlap", "count"),
@@ -45,70 +45,78 @@ _COLUMNS = {
 
 def overview(context: ScreenContext) -> list[Node]:
     """Show the top terms of every module, meta-module or top-kME list."""
-    function = context.result.enrichment
-    if not function.collections:
+    result = context.result
+    if not result.collections:
         return [no_gene_sets(context)]
-    if not context.result.colors:
-        return [empty("There is no module to test", "Try another cut.")]
     kinds = {"modules": "Modules", "meta": "Meta-modules", "top_kme": "Top genes by kME"}
-    kind = context.choice("lists", list(kinds))
-    table: pd.DataFrame = getattr(function, kind)
-    file = "enrichment.csv" if kind == "modules" else f"enrichment_{kind}.csv"
+    kind: Any = context.choice("lists", list(kinds))
     tools = [
         tabs(context, "lists", kinds, "Gene lists"),
-        download_link("All terms", context.download(file)),
+        table_link(context, "All terms", figures.TABLES[kind]),
     ]
-    if (table["fdr"] < 0.05).any():
-        chart = dot_plot(
-            "enrichment", "The top terms of each list", table, each=3, modules=kind != "meta"
-        )
-        shown = chart_card(
-            context, chart, tools=tools, about=f"{_ABOUT} Larger dots share more genes."
-        )
-    else:
-        shown = card(
-            "The top terms of each list", hint("No term reaches an FDR of 0.05."), tools=tools
-        )
-    return [shown, *notice_list(function.notices), _library(context)]
+    return [
+        figure_card(context, partial(figures.enrichment, lists=kind), tools=tools),
+        _library(context),
+    ]
 
 
 def of_module(context: ScreenContext, color: str) -> list[Node]:
     """Show one module's terms, and its top genes against a categorical annotation."""
-    function = context.result.enrichment
-    if not function.collections:
-        return [no_gene_sets(context), *_categories(context, color)]
-    top = context.result.parameters.statistics.top_list
-    lists = {"module": "The module", "top": f"Top {top} by kME"}
+    result = context.result
+    if not result.collections:
+        return [no_gene_sets(context), _categories(context, color)]
+    lists = {"module": "The module", "top": f"Top {result.parameters.statistics.top_list} by kME"}
     sides = {"over": "Over-represented", "under": "Under-represented"}
     top_only = context.choice("list", list(lists)) == "top"
-    genes = function.top_genes(color) if top_only else function.module_genes[color]
-    table = function.test({color: genes})
+    terms = partial(tables.module_terms, module=color, top_genes=top_only)
+    table = table_of(context, terms)
     if context.choice("side", list(sides)) == "under":
         table = table.drop(columns="bonferroni").assign(p=table["p_under"], fdr=table["fdr_under"])
-    tools = [tabs(context, "list", lists, "Gene list"), tabs(context, "side", sides, "Direction")]
+    tools = [
+        tabs(context, "list", lists, "Gene list"),
+        tabs(context, "side", sides, "Direction"),
+        table_link(context, "This table", terms),
+    ]
+    length = top_only and not result.enrichment.category_columns
     return [
         card(
             f"Enrichment of {color}",
-            form(option(context, "top_list"))
-            if top_only and not function.category_columns
-            else None,
+            form(option(context, "top_list")) if length else None,
             term_grid("terms", table),
-            *notice_list(function.notices),
+            *notice_list(n for n in result.notices if n.code.startswith("gene-sets")),
             tools=tools,
-            about=_ABOUT,
+            about=figures.TEST,
         ),
-        *_categories(context, color),
+        _categories(context, color),
     ]
 
 
 def term_grid(name: str, table: pd.DataFrame, **first: Column) -> Node:
-    """List the terms with a p under 0.05, best first."""
-    rows = table[table["p"] < 0.05].sort_values("p", kind="stable").replace(float("inf"), None)
+    """List the terms with a small p, best first."""
+    rows = table[table["p"] < LISTED_P].sort_values("p", kind="stable")
     if rows.empty:
-        return hint("No term has a p under 0.05.")
+        return hint(f"No term has a p under {LISTED_P}.")
     if table["collection"].nunique() == 1:
         rows = rows.drop(columns="collection")
     return grid(name, rows, first | _COLUMNS, height=480)
+
+
+def _categories(context: ScreenContext, color: str) -> Node:
+    columns = context.result.enrichment.category_columns
+    if not columns:
+        return None
+    column = context.choice("category", columns)
+    table = table_of(context, partial(tables.gene_categories, module=color, column=column))
+    shown = {key: _COLUMNS[key] for key in ("overlap", "term_size", "ratio", "p", "fdr")}
+    headings = {"term": Column(column), **shown, "p_under": Column("p, under", "p")}
+    return figure_card(
+        context,
+        partial(figures.gene_categories, module=color, column=column),
+        grid("categories", table, headings, height=260),
+        form(option(context, "top_list")),
+        tools=[tabs(context, "category", columns, "Annotation")],
+        about="The table tests the top genes.",
+    )
 
 
 def no_gene_sets(context: ScreenContext) -> Node:
@@ -141,36 +149,3 @@ def _library(context: ScreenContext) -> Node:
         **{"aria-label": "Collection"},
     )
     return row(choice, button("Add this collection", "add-collection", size="xs"))
-
-
-def _categories(context: ScreenContext, color: str) -> list[Node]:
-    result = context.result
-    columns = result.enrichment.category_columns
-    if not columns:
-        return []
-    column = context.choice("category", columns)
-    table = result.enrichment.by_category(column, [color])
-    shown = {key: _COLUMNS[key] for key in ("overlap", "term_size", "ratio", "p", "fdr")}
-    tested = grid(
-        "categories",
-        table.replace(float("inf"), None),
-        {"term": Column(column), **shown, "p_under": Column("p, under", "p")},
-        height=260,
-    )
-    chart = category_shares(
-        color, result.membership.own(None, color), result.enrichment.categories(column)
-    )
-    about = (
-        "A curve that starts above its right end marks a category that the module's hubs favour. "
-        "The table tests the top genes."
-    )
-    return [
-        chart_card(
-            context,
-            chart,
-            tested,
-            form(option(context, "top_list")),
-            tools=[tabs(context, "category", columns, "Annotation")],
-            about=about,
-        )
-    ]

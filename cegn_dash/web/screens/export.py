@@ -1,4 +1,4 @@
-"""Export: how do I publish it?"""
+"""The Export screen: every download, and sharing."""
 
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -47,7 +47,10 @@ _OFFERS: dict[str, tuple[str, Node]] = {
         "With the prepared matrices. It finds the modules with R's WGCNA and counts the genes "
         "that differ.",
     ),
-    "archive": ("Project archive", "Files, analyses and notes, for another installation."),
+    "archive": (
+        "Project archive",
+        "Files, analyses and notes, for another installation or a notebook.",
+    ),
 }
 
 

@@ -1,27 +1,21 @@
 """One module's genes against a trait, on the Module screen."""
 
-import numpy as np
+from functools import partial
+from typing import Any
+
 import pandas as pd
 
-from cegn_dash.export.tables import ranking_enrichment
-from cegn_dash.figures.scatter import scatter_by_set
+from cegn_dash.figures.gene_significance import gene_significance
 from cegn_dash.model.errors import InputError
+from cegn_dash.model.spelling import in_words
 from cegn_dash.prep.cells import as_levels, as_numbers
-from cegn_dash.results.result import Result
 from cegn_dash.results.sample_design import SampleDesign, can_pair
+from cegn_dash.tables import traits as tables
+from cegn_dash.tables.enrichment import enrichment_rankings
+from cegn_dash.web.components.catalogued import figure_card, table_link, table_of
 from cegn_dash.web.components.controls import form, option
 from cegn_dash.web.components.grid import Column, grid
-from cegn_dash.web.components.parts import (
-    Node,
-    card,
-    chart_card,
-    download_link,
-    empty,
-    hint,
-    in_words,
-    link_button,
-    tabs,
-)
+from cegn_dash.web.components.parts import Node, card, empty, hint, link_button, tabs
 from cegn_dash.web.context import ScreenContext
 from cegn_dash.web.screens.enrichment import term_grid
 
@@ -39,7 +33,7 @@ def pairing(context: ScreenContext) -> Node:
         return None
     problem = None
     try:
-        _ = SampleDesign(result.prepared, result.trait_values, chosen).subjects
+        _ = SampleDesign(result.prepared, result.fit.trait_values, chosen).subjects
     except InputError as error:
         problem = in_words(str(error))
     choices = dict.fromkeys([*columns, chosen] if chosen else columns)
@@ -47,7 +41,7 @@ def pairing(context: ScreenContext) -> Node:
 
 
 def _names_subjects(cells: "pd.Series[str]") -> bool:
-    """Measurements repeat by chance, but they have fractions."""
+    """Tell whether values repeat as subjects do. Measurements repeat too, but have fractions."""
     return can_pair(as_levels(cells)) and not (as_numbers(cells) % 1 > 0).any()
 
 
@@ -57,52 +51,31 @@ def render(context: ScreenContext, color: str) -> list[Node]:
     if not comparisons.traits:
         data = link_button("Data", context.link("data"))
         return [empty("There is no trait to test", "Upload a sample sheet.", data)]
-    traits = _closest_first(result, color)
+    traits = comparisons.closest_traits(color)
     trait = context.choice("trait", traits)
-    table = comparisons.significance(trait)
-    measures = {"r": "Correlation", "t": "t statistic"} if "t" in table else {"r": "Correlation"}
-    measure = context.choice("measure", list(measures))
-    label = f"{_measure_name(table, measure)} for {trait}"
-    genes = result.genes_of(color)
-    titles = result.prepared.titles(result.prepared.genes[genes])
-    sets = {}
-    for name, rows in table.groupby("set", sort=False):
-        kme = comparisons.kme_beside(str(name), color)
-        points = {"kME": kme[genes], label: rows[measure].to_numpy(float)[genes]}
-        sets[str(name)] = pd.DataFrame(points, titles)
+    two_groups = comparisons.has_two_groups(trait)
+    measures = {"r": "Correlation"} | ({"t": "t statistic"} if two_groups else {})
+    measure: Any = context.choice("measure", list(measures))
     tools = [
         tabs(context, "trait", traits, "Trait"),
         tabs(context, "measure", measures, "Measure"),
-        download_link("All genes", context.download("gene_significance.csv", gene_trait=trait)),
+        table_link(context, "All genes", partial(tables.gene_significance, trait=trait)),
     ]
-    chart = scatter_by_set("gene-significance", "Gene significance against kME", sets, test=False)
-    about = (
-        "Each point is a gene of the module. "
-        "Traits are listed by how closely the module follows them."
-    )
-    return [chart_card(context, chart, tools=tools, about=about), *_rankings(context, table, color)]
+    chart = partial(gene_significance, module=color, trait=trait, measure=measure)
+    about = "Traits are listed by how closely the module follows them."
+    cards = [
+        figure_card(context, chart, tools=tools, about=about),
+        _rankings(context, trait, color),
+    ]
+    if result.collections and two_groups:
+        terms = table_of(context, partial(enrichment_rankings, trait=trait, module=color))
+        listed = term_grid("ranking-terms", terms, list=Column("Found by", "wide"))
+        cards.append(card("What only one ranking finds", listed))
+    return cards
 
 
-def _closest_first(result: Result, color: str) -> list[str]:
-    """List the contrasts between sets, then the traits by their p: the consensus's, if any."""
-    p: dict[str, float] = {}
-    if result.associations:
-        *_, combined = result.associations.values()
-        own = np.nan_to_num(combined.p[result.colors.index(color)], nan=1)
-        p = dict(zip(result.trait_values.columns, own, strict=True))
-    return sorted(result.comparisons.traits, key=lambda name: p.get(name, -1))
-
-
-def _measure_name(table: pd.DataFrame, measure: str) -> str:
-    """Sets may differ in whether enough of their samples pair."""
-    paired = table.loc[table[measure].notna(), "paired"]
-    if measure == "r" or not paired.any():
-        return measure
-    return "paired t" if paired.all() else "t (paired in some sets)"
-
-
-def _rankings(context: ScreenContext, significance: pd.DataFrame, color: str) -> list[Node]:
-    overlap = context.result.comparisons.ranking_overlap(significance, color)
+def _rankings(context: ScreenContext, trait: str, color: str) -> Node:
+    shared = table_of(context, partial(tables.ranking_overlap, trait=trait, module=color))
     columns = {
         "first": Column("Ranking"),
         "second": Column("Other ranking"),
@@ -115,13 +88,8 @@ def _rankings(context: ScreenContext, significance: pd.DataFrame, color: str) ->
         "Top genes by kME for this module and, for a trait of two groups, by t in the direction "
         "in which the module moves."
     )
-    if overlap.empty:
+    if shared.empty:
         body = hint("There is only one ranking. Choose a trait of two groups to rank by t too.")
     else:
-        body = grid("rankings", overlap, columns)
-    cards = [card("Do the rankings agree?", controls, body, about=about)]
-    if context.result.collections and "t" in significance:
-        terms = ranking_enrichment(context.result, significance, color)
-        listed = term_grid("ranking-terms", terms, list=Column("Found by", "wide"))
-        cards.append(card("What only one ranking finds", listed))
-    return cards
+        body = grid("rankings", shared, columns)
+    return card("Do the rankings agree?", controls, body, about=about)

@@ -1,4 +1,4 @@
-"""Home: where do I start?"""
+"""The Home screen: the ways to start, and the visitor's projects."""
 
 import dash_mantine_components as dmc
 from dash import html

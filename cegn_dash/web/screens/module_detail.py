@@ -1,5 +1,6 @@
-"""Module: what is this module?"""
+"""The Module screen: one module's genes, hubs, traits and terms."""
 
+from functools import partial
 from typing import Literal
 
 import dash_mantine_components as dmc
@@ -7,21 +8,21 @@ import pandas as pd
 from dash import html
 
 from cegn_dash.cache import memoize
+from cegn_dash.catalogue.choices import sets_with_modules_first
 from cegn_dash.figures.circle_graphs import hub_graph
 from cegn_dash.figures.module_heatmap import module_heatmap
 from cegn_dash.figures.stability import stability_curve
+from cegn_dash.model.notes import Note
 from cegn_dash.modules.colors import GREY
-from cegn_dash.pipeline.plan import present_among
-from cegn_dash.storage.schema import Note
+from cegn_dash.tables import genes_and_modules as tables
 from cegn_dash.web import ids
+from cegn_dash.web.components.catalogued import figure_card, table_link
 from cegn_dash.web.components.grid import Column, grid
 from cegn_dash.web.components.parts import (
     Node,
     alert,
     card,
-    chart_card,
     columns,
-    download_link,
     empty,
     heading,
     link_button,
@@ -51,13 +52,13 @@ def render(context: ScreenContext) -> list[Node]:
             empty("There is no module", "Every gene is grey at this cut.", back),
         ]
     color = context.choice("module", result.colors)
-    label, genes = result.colors.index(color) + 1, result.genes_of(color)
+    label, genes = result.colors.index(color) + 1, result.membership.genes[color]
     note = context.notes.get(color) or Note(genes=[])
 
     numbers = {"Genes": f"{len(genes):,}"}
     numbers |= {
         f"Variance, {s}": f"{e.variance_explained[label - 1]:.0%}"
-        for s, e in list(result.components.items())[:4]
+        for s, e in list(result.fit.components.items())[:4]
     }
     if "stability" in result.evidence:
         numbers["Stability"] = (
@@ -85,25 +86,14 @@ def render(context: ScreenContext) -> list[Node]:
 
 
 def _overview(context: ScreenContext, color: str, note: Note) -> list[Node]:
-    result = context.result
-    label, genes = result.colors.index(color) + 1, result.genes_of(color)
-    hubs = memoize(("hubs", result, label), lambda: result.membership.hubs_of(label, genes))
-    combined = list(hubs)[-1]
-    strength = result.membership.strength(hubs[combined]["kme"]).sort_values(ascending=False)
-    # An exclusive module opens in a set that has it.
-    sets = list(dict.fromkeys([*present_among(result.sets, result.parameters), *result.sets]))
-    heatmap = module_heatmap(result, color, context.choice("set", sets), strength.index.tolist())
-    curve = (
-        chart_card(context, stability_curve(result, color))
-        if "stability" in result.evidence
-        else None
-    )
+    sets = sets_with_modules_first(context.result)
+    heatmap = partial(module_heatmap, module=color, set_name=context.choice("set", sets))
     return [
-        chart_card(context, heatmap, tools=[tabs(context, "set", sets, "Set")]),
-        _genes(context, color, hubs, strength.index),
+        figure_card(context, heatmap, tools=[tabs(context, "set", sets, "Set")]),
+        _genes(context, color),
         columns(
-            chart_card(context, hub_graph(result, color, strength, combined)),
-            curve,
+            figure_card(context, partial(hub_graph, module=color)),
+            figure_card(context, partial(stability_curve, module=color), optional=True),
             _notes(context, color, note),
         ),
     ]
@@ -143,10 +133,10 @@ def _gene(context: ScreenContext) -> Node:
     return alert(html.Span([html.Strong(title), text]), level="info")
 
 
-def _genes(
-    context: ScreenContext, color: str, hubs: dict[str, pd.DataFrame], ranked: "pd.Index[str]"
-) -> Node:
-    prepared = context.result.prepared
+def _genes(context: ScreenContext, color: str) -> Node:
+    result = context.result
+    prepared, ranked = result.prepared, result.membership.ranked(color).index
+    hubs = memoize(("hubs", result, color), lambda: result.membership.hubs_of(color))
     annotation = prepared.annotation.loc[ranked].iloc[:, :_SHOWN_ANNOTATION]
     table = pd.DataFrame({"gene": ranked, "symbol": prepared.symbols.loc[ranked]}, ranked)
     shown = {"gene": Column("Gene")}
@@ -185,14 +175,14 @@ def _genes(
         "kME is a gene's correlation with the eigengene; "
         "kIM is its summed adjacency to the module's other genes."
     )
-    files = download_link("All modules' genes", context.download("hubs.csv"))
+    files = table_link(context, "All modules' genes", tables.hubs)
     return card(
         f"Hub genes of {color}",
         grid("genes", table, shown, marked=marked),
         tools=[
             *tools,
             files,
-            download_link("kME of every gene", context.download("membership.csv")),
+            table_link(context, "kME of every gene", tables.membership),
         ],
         about=about,
     )

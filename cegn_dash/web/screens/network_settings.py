@@ -1,23 +1,25 @@
-"""Network: which β?"""
+"""The Network screen: the power scan, the network's settings, and Run."""
 
+from functools import partial
 from typing import Any
 
 import dash_mantine_components as dmc
 
-from cegn_dash.figures.calibration import calibration_quantiles
+from cegn_dash.figures.calibration import calibration
 from cegn_dash.figures.power_scan import power_scan
 from cegn_dash.model.errors import counted
 from cegn_dash.model.progress import duration
 from cegn_dash.pipeline.plan import Scan
 from cegn_dash.pipeline.resources import needs
+from cegn_dash.prep.quality import sample_quality
 from cegn_dash.web import ids
+from cegn_dash.web.components.catalogued import figure_card
 from cegn_dash.web.components.controls import form, option
 from cegn_dash.web.components.parts import (
     Node,
     alert,
     button,
     card,
-    chart_card,
     empty,
     folded,
     heading,
@@ -31,9 +33,9 @@ _ADVANCED_CUT = ("cut", "deep_split", "min_module_size", "pam", "prune")
 
 def render(context: ScreenContext) -> list[Node]:
     """Show the scan and the options, and offer to run."""
-    prepared, parameters = context.desk.prepared(), context.record.setup.parameters
+    prepared, parameters = context.prepared, context.record.setup.parameters
     names, genes = list(prepared.sets), len(prepared.genes)
-    scan = context.desk.stored_scan()
+    scan = context.scan
     need = needs(genes, len(names), ranked=parameters.consensus.calibration == "full")
     cost = (
         f"{counted(genes, 'gene')} in {counted(len(names), 'set')}: "
@@ -44,7 +46,7 @@ def render(context: ScreenContext) -> list[Node]:
         heading("Network", "Which power β?", *_buttons(context)),
         card("Settings", *_options(context, names, scan), about=cost),
         _scan(context, scan),
-        _calibration(context) if context.record.up_to_date and len(names) > 1 else None,
+        figure_card(context, calibration, optional=True) if context.record.up_to_date else None,
     ]
 
 
@@ -59,14 +61,6 @@ def _buttons(context: ScreenContext) -> list[Node]:
     return [
         button("Run", "start", "run", variant="filled", disabled=running or not context.editable)
     ]
-
-
-def _calibration(context: ScreenContext) -> Node:
-    parameters = context.result.parameters
-    if parameters.method.consensus != "overlap" or parameters.network.hard_threshold is not None:
-        return None
-    about = "Points on the line mean that the sets are on one scale."
-    return chart_card(context, calibration_quantiles(context.result), about=about)
 
 
 def _options(context: ScreenContext, names: list[str], scan: Scan | None) -> list[Node]:
@@ -118,7 +112,7 @@ def _advanced(context: ScreenContext, names: list[str]) -> list[Node]:
 
 
 def _methods(context: ScreenContext, names: list[str]) -> list[Node]:
-    """An option that no longer applies keeps its control until it is undone."""
+    """Offer the other kinds of modules. One that no longer applies stays until it is undone."""
     chosen = context.record.setup.parameters
     method, settings = chosen.method, chosen.alongside.set_settings
     several, generalised = len(names) > 1, method.consensus != "overlap"
@@ -185,9 +179,15 @@ def _scan(context: ScreenContext, scan: Scan | None) -> Node:
     text = str(scan.reason) if poor else f"Suggested: {scan.reason}"
     suggestion = alert(text, level=scan.reason.level)
     drivers = [
-        found.describe_driver(name) for name, found in context.desk.quality().items() if poor
+        found.describe_driver(name)
+        for name, found in sample_quality(context.prepared).items()
+        if poor
     ]
-    about = "Click a point to choose that β. The vertical line marks the present choice."
-    return chart_card(
-        context, power_scan(scan.table, chosen), suggestion, *notice_list(drivers), about=about
+    about = "Click a point to choose that β."
+    return figure_card(
+        context,
+        partial(power_scan, powers=tuple(chosen)),
+        suggestion,
+        *notice_list(drivers),
+        about=about,
     )

@@ -1,24 +1,25 @@
-"""Quality: which samples and genes go in?"""
+"""The Quality screen: how the values were prepared, and how the samples relate."""
+
+from functools import partial
 
 from dash import html
 
 from cegn_dash.figures import samples
 from cegn_dash.model.errors import InputError, listing
+from cegn_dash.model.spelling import in_words
 from cegn_dash.model.study import Prepared, Study
-from cegn_dash.prep.quality import OUTLIER_Z, Quality
-from cegn_dash.prep.traits import classify
+from cegn_dash.prep.quality import OUTLIER_Z, Quality, sample_quality
+from cegn_dash.tables.preparation import left_out
+from cegn_dash.web.components.catalogued import figure_card, table_link
 from cegn_dash.web.components.controls import form, option
 from cegn_dash.web.components.parts import (
     Node,
     alert,
     button,
     card,
-    chart_card,
     columns,
-    download_link,
     heading,
     hint,
-    in_words,
     link_button,
     notice_list,
     picker,
@@ -28,19 +29,17 @@ from cegn_dash.web.components.parts import (
 )
 from cegn_dash.web.context import ScreenContext
 
-_BANDS = 8
-
 
 def render(context: ScreenContext) -> list[Node]:
     """Show how the values were prepared and how the samples relate, and offer to exclude some."""
-    study = context.desk.study()
+    study = context.reader.study()
     top = heading(
         "Quality",
         "Which samples and genes go in?",
         link_button("Next: Network", context.link("network"), main=True),
     )
     try:
-        prepared = context.desk.prepared()
+        prepared = context.prepared
     except InputError as error:
         return [
             top,
@@ -48,13 +47,10 @@ def render(context: ScreenContext) -> list[Node]:
         ]
 
     name = context.choice("set", list(prepared.sets))
-    quality = context.desk.quality()[name]
+    quality = sample_quality(context.prepared)[name]
     varied = [column for column in quality.sheet.columns if quality.sheet[column].nunique() > 1]
-    tested = [c.name for c in classify(quality.sheet, {}) if c.type != "ignore"]
-    driver = [quality.driver[0]] if quality.driver else []
-    bands = context.several("bands", varied) or list(dict.fromkeys(driver + tested))[:_BANDS]
-    colour = next(iter(context.several("colour", varied) + driver), None)
-    as_read = study.matrices[study.sets[name].matrix][quality.values.columns]
+    bands, colours = tuple(context.several("bands", varied)), context.several("colour", varied)
+    colour = next(iter([*colours, *(quality.driver or ())[:1]]), None)
     counts = {"Genes": f"{len(prepared.genes):,}"} | {
         f"Samples in {key}": frame.shape[1] for key, frame in prepared.sets.items()
     }
@@ -77,28 +73,24 @@ def render(context: ScreenContext) -> list[Node]:
             _outliers(context, quality),
             tools=[tabs(context, "set", list(prepared.sets), "Set")],
         ),
-        chart_card(
+        figure_card(
             context,
-            samples.sample_tree(quality, bands),
+            partial(samples.sample_tree, set_name=name, bands=bands),
             tools=[picker(context, "bands", varied, "Bands", many=True) if varied else None],
-            about="Numbers run from blue (low) to red (high). Point at a band for its value.",
+            about="Point at a band for its value.",
         ),
         columns(
-            chart_card(
+            figure_card(
                 context,
-                samples.components(quality, colour),
+                partial(samples.principal_components, set_name=name, color_by=colour),
                 hint(in_words(str(quality.describe_driver(name)))),
                 tools=[
                     picker(context, "colour", varied, colour or "Colour by") if varied else None
                 ],
             ),
-            chart_card(context, samples.connectivity(quality)),
+            figure_card(context, partial(samples.sample_connectivity, set_name=name)),
         ),
-        chart_card(
-            context,
-            samples.distributions(as_read, quality.values),
-            about="Boxes span the quartiles, and whiskers the 5th to the 95th percentile.",
-        ),
+        figure_card(context, partial(samples.distributions, set_name=name)),
     ]
 
 
@@ -156,6 +148,4 @@ def _dropped(context: ScreenContext, prepared: Prepared) -> Node:
     ]
     body = [html.Tr([html.Td(cell) for cell in line]) for line in lines]
     table = html.Table([html.Thead(head), html.Tbody(body)], className="plain")
-    return html.Div(
-        [table, row(download_link("All that was left out", context.download("left-out.csv")))]
-    )
+    return html.Div([table, row(table_link(context, "All that was left out", left_out))])

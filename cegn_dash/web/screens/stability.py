@@ -1,29 +1,29 @@
-"""Stability: can I trust it?"""
+"""The Stability screen: the resampling to run, and its evidence so far."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import pandas as pd
-
+from cegn_dash.charts.chart import Chart
 from cegn_dash.figures import against_chance
 from cegn_dash.figures import stability as figures
 from cegn_dash.model.errors import counted
 from cegn_dash.model.parameters import Resampling
 from cegn_dash.model.progress import duration
+from cegn_dash.pipeline.runner import Runner
 from cegn_dash.resampling.network_differences import WHOLE
 from cegn_dash.resampling.run import COUNTS, ResamplingRun, obstacle
 from cegn_dash.stats.network_uncertainty import FEWEST_FOR_INTERVALS
 from cegn_dash.stats.stability import RULE
+from cegn_dash.tables import evidence as tables
+from cegn_dash.web.components.catalogued import figure_card, table_card, table_of
 from cegn_dash.web.components.controls import form, option
 from cegn_dash.web.components.grid import Column, grid
 from cegn_dash.web.components.parts import (
     Node,
     button,
     card,
-    chart_card,
     columns,
-    download_link,
     empty,
     folded,
     heading,
@@ -44,7 +44,7 @@ _MOST_REFERENCES_AT_ONCE = 3
 class _Panel(NamedTuple):
     title: str
     table: str
-    """It is offered once the evidence has this table."""
+    """The table of evidence without which it is not offered."""
     render: Callable[[ScreenContext], list[Node]]
 
 
@@ -90,7 +90,7 @@ def _plan(context: ScreenContext) -> Node:
     more = folded("Choose what to run", form(*controls, option(context, "seed", explain=True)))
     asked, finished = _in_words(options), _in_words(result.parameters.resampling)
     if asked:
-        seconds = ResamplingRun(result, options, context.desk.runner(), context.inputs).seconds
+        seconds = ResamplingRun(result, options, Runner(context.project.store)).seconds
         about = f"Start runs {asked}, in roughly {duration(seconds)}. Finished replicates are kept."
     else:
         about = "Choose what to run, then press Start."
@@ -106,23 +106,14 @@ def _in_words(options: Resampling) -> str:
     return ", ".join(f"{count:,} {str(title).lower()}" for title, count in counts.items() if count)
 
 
-def _measure(context: ScreenContext) -> tuple[str, Node]:
+def _measure(context: ScreenContext) -> tuple[Any, Node]:
     choices = {key: title for key, (_, title) in figures.MEASURES.items()}
     return context.choice("measure", list(choices)), tabs(context, "measure", choices, "Similarity")
 
 
-def _table(
-    context: ScreenContext,
-    name: str,
-    title: str,
-    shown: dict[str, Column],
-    about: str = "",
-    rows: pd.DataFrame | None = None,
-) -> Node:
-    """Show one of the evidence's tables, or some rows of it."""
-    view = grid(name, context.result.evidence[name] if rows is None else rows, shown)
-    download = download_link("This table", context.download(f"{name}.csv"))
-    return card(title, view, about=about, tools=[download])
+def _one_figure(figure: Callable[..., Chart], context: ScreenContext) -> list[Node]:
+    measure, switch = _measure(context)
+    return [figure_card(context, partial(figure, measure=measure), tools=[switch])]
 
 
 def _bootstrap(context: ScreenContext) -> list[Node]:
@@ -137,36 +128,14 @@ def _bootstrap(context: ScreenContext) -> list[Node]:
         "h_index": Column("H, paper", "number"),
         "random_h_index": Column("Random genes, paper", "number"),
     }
-    meaning = (
-        "An H-index of 0.8 means that 80% of the bootstraps find a module that is at least 0.8 "
-        "alike. The paper's similarity also gives 1 to a module that is swallowed by a larger "
-        "one; Jaccard's does not. Whiskers span 90% of the bootstraps."
-    )
-    links = "Genes are linked where |r| is two standard deviations above the mean correlation."
-    curve = figures.stability_curve(result, context.choice("module", result.colors), measure)
+    color = context.choice("module", result.colors)
+    curve = partial(figures.stability_curve, module=color, measure=measure)
     return [
-        chart_card(
-            context, figures.stability_boxes(result, measure), tools=[switch], about=meaning
-        ),
-        chart_card(context, curve, tools=[tabs(context, "module", result.colors, "Module")]),
-        _table(context, "stability", "Verdicts", shown, RULE),
-        chart_card(context, figures.stability_against(result, measure), about=links),
+        figure_card(context, partial(figures.stability, measure=measure), tools=[switch]),
+        figure_card(context, curve, tools=[tabs(context, "module", result.colors, "Module")]),
+        table_card(context, "Verdicts", tables.stability, shown, about=RULE),
+        figure_card(context, partial(figures.stability_against, measure=measure)),
     ]
-
-
-def _by_set(context: ScreenContext) -> list[Node]:
-    measure, switch = _measure(context)
-    about = "The result's modules against those found on bootstraps of one set."
-    chart = figures.stability_by_set(context.result, measure)
-    return [chart_card(context, chart, tools=[switch], about=about)]
-
-
-def _variants(what: str, about: str, context: ScreenContext) -> list[Node]:
-    if context.result.evidence[f"stability_by_{what}"].empty:
-        return [empty("No module was found", "There is nothing to compare.")]
-    measure, switch = _measure(context)
-    chart = figures.stability_by(context.result, what, measure)
-    return [chart_card(context, chart, tools=[switch], about=about)]
 
 
 def _permutations(context: ScreenContext) -> list[Node]:
@@ -191,22 +160,18 @@ def _permutations(context: ScreenContext) -> list[Node]:
     )
     return [
         columns(
-            chart_card(context, against_chance.permutation_test(context.result)),
-            chart_card(context, against_chance.chance_sizes(context.result)),
+            figure_card(context, against_chance.permutation_test),
+            figure_card(context, against_chance.chance_sizes),
         ),
         columns(
-            _table(context, "permutation_test", "By height", heights, by_height),
-            _table(context, "size_test", "By module", sizes, by_module),
+            table_card(context, "By height", tables.permutation_test, heights, about=by_height),
+            table_card(context, "By module", tables.size_test, sizes, about=by_module),
         ),
     ]
 
 
 def _preservation(context: ScreenContext) -> list[Node]:
-    table = context.result.evidence["module_preservation"]
-    if table.empty:
-        return [empty("No set has modules of its own", "There is nothing to test.")]
-    if table["replicates"].iloc[0] < 2:
-        return [empty("One permutation gives no Z", "Raise `preservation_permutations` to 100.")]
+    table = table_of(context, tables.module_preservation)
     shown = {
         "reference": Column("Found in"),
         "color": Column("Its own module", "module"),
@@ -218,22 +183,21 @@ def _preservation(context: ScreenContext) -> list[Node]:
         "median_rank": Column("Median rank", "value"),
         "like": Column("Most like", help="The result's module that it resembles most"),
     }
-    about = (
-        "Under 2 there is no sign of preservation; over 10 it is strong. Z grows with size, so "
-        "read it beside the median rank. These colours are each set's own."
-    )
-    references, switch = table["reference"].unique().tolist(), None
+    references, switch, chosen = table["reference"].unique().tolist(), None, None
     if len(references) > _MOST_REFERENCES_AT_ONCE:
         switch = tabs(context, "reference", references, "Reference set")
-        table = table[table["reference"] == context.choice("reference", references)]
+        chosen = context.choice("reference", references)
+    title = "Each module in each other set"
     return [
-        chart_card(context, against_chance.z_summary(table), about=about, tools=[switch]),
-        _table(context, "module_preservation", "Each module in each other set", shown),
+        figure_card(
+            context, partial(against_chance.module_preservation, reference=chosen), tools=[switch]
+        ),
+        table_card(context, title, tables.module_preservation, shown) if len(table) else None,
     ]
 
 
 def _networks(context: ScreenContext) -> list[Node]:
-    tests = context.result.evidence["network_test"].sort_values("p", kind="stable")
+    tests = table_of(context, tables.network_test).sort_values("p", kind="stable")
     whole = tests["color"] == WHOLE
     of_d = {
         **_SETS,
@@ -257,7 +221,14 @@ def _networks(context: ScreenContext) -> list[Node]:
     density = grid("density_test", tests[whole], of_d)
     return [
         card("Do the eigengene networks differ?", density, form(pairing(context)), about=about),
-        _table(context, "network_test", "Which modules' C is low?", of_c, family, tests[~whole]),
+        table_card(
+            context,
+            "Which modules' C is low?",
+            tables.network_test,
+            of_c,
+            rows=lambda _: tests[~whole],
+            about=family,
+        ),
         _intervals(context),
     ]
 
@@ -274,25 +245,24 @@ def _intervals(context: ScreenContext) -> Node:
         "low": Column("From", "number"),
         "high": Column("To", "number"),
     }
-    table = context.result.evidence["pair_intervals"]
+    table = table_of(context, tables.pair_intervals)
     about = "r in the set less r in the other set. One interval in twenty will miss by chance."
     if table["replicates"].iloc[0] < FEWEST_FOR_INTERVALS:
         about = f"Intervals need at least {FEWEST_FOR_INTERVALS} network resamples."
     largest = table.sort_values("difference", key=abs, ascending=False)
     title = "95% intervals for each pair's difference"
-    return _table(context, "pair_intervals", title, shown, about, largest)
+    return table_card(
+        context, title, tables.pair_intervals, shown, rows=lambda _: largest, about=about
+    )
 
 
-_BY_SIZE = (
-    "Each point is a module found on a subset of the samples, in that subset's own colours. If "
-    "the boxes still rise at the right, more samples would help."
-)
-_BY_FINDER = "Each point is one of that finder's own modules."
 _PANELS = {
     "bootstrap": _Panel("Bootstrap", "stability", _bootstrap),
-    "sets": _Panel("Each set", "stability_by_set", _by_set),
-    "size": _Panel("Samples", "stability_by_size", partial(_variants, "size", _BY_SIZE)),
-    "finders": _Panel("Finders", "stability_by_finder", partial(_variants, "finder", _BY_FINDER)),
+    "sets": _Panel("Each set", "stability_by_set", partial(_one_figure, figures.stability_by_set)),
+    "size": _Panel("Samples", "stability_by_size", partial(_one_figure, figures.stability_by_size)),
+    "finders": _Panel(
+        "Finders", "stability_by_finder", partial(_one_figure, figures.stability_by_finder)
+    ),
     "permutations": _Panel("Permutations", "permutation_test", _permutations),
     "preservation": _Panel("Preservation", "module_preservation", _preservation),
     "networks": _Panel("Networks", "network_test", _networks),

@@ -1,24 +1,23 @@
-"""Traits: which modules matter?"""
+"""The Traits screen: modules against traits and groups of samples."""
 
+from functools import partial
 from typing import Any
 
 import dash_mantine_components as dmc
-import pandas as pd
 from dash import html
 
-from cegn_dash.figures.groups import group_heatmap, shift_heatmap
-from cegn_dash.figures.scatter import scatter_by_set
-from cegn_dash.figures.traits import trait_heatmap
+from cegn_dash.figures.groups import eigengene_groups, module_shift
+from cegn_dash.figures.traits import module_trait, trait_heatmap
 from cegn_dash.prep import traits
+from cegn_dash.tables import traits as tables
 from cegn_dash.web import ids
+from cegn_dash.web.components.catalogued import figure_card, table_card
 from cegn_dash.web.components.controls import form
-from cegn_dash.web.components.grid import Column, grid
+from cegn_dash.web.components.grid import Column
 from cegn_dash.web.components.parts import (
     Node,
     card,
-    chart_card,
     dialog,
-    download_link,
     empty,
     heading,
     link_button,
@@ -70,7 +69,7 @@ def render(context: ScreenContext) -> list[Node]:
         )
     elif chosen == "groups":
         body = html.Div(_groups(context), className="stack")
-    elif not result.associations:
+    elif not result.comparisons.associations:
         body = empty(
             "No column of the sheet is tested",
             "None looked like a trait.",
@@ -90,31 +89,22 @@ def render(context: ScreenContext) -> list[Node]:
 
 def _heatmap(context: ScreenContext) -> Node:
     result = context.result
-    names = list(result.associations)
+    names = list(result.comparisons.associations)
     choices = {name: name for name in names}
     if len(names) > 1:
         together = {"*": "All"}
-        small = len(names) * len(result.colors) * result.trait_values.shape[1] <= _MOST_CELLS
+        small = len(names) * len(result.colors) * result.fit.trait_values.shape[1] <= _MOST_CELLS
         choices = together | choices if small else choices | together
     chosen = context.choice("set", list(choices))
-    about = (
-        "* marks an FDR under 0.05 among all modules and traits of that panel. "
-        "With few traits, p is in brackets. Click a cell to see its samples."
-    )
-    if len(names) > 1:
-        about += (
-            " The consensus shows the weakest correlation where all sets agree in sign, "
-            "and is blank elsewhere."
-        )
-    tested = list(result.trait_values.columns)
-    chart = trait_heatmap(
-        result, names if chosen == "*" else [chosen], context.several("show", tested)
-    )
+    about = "Click a cell to see its samples."
+    tested = list(result.fit.trait_values.columns)
+    sets, only = () if chosen == "*" else (chosen,), tuple(context.several("show", tested))
+    chart = partial(trait_heatmap, sets=sets, traits=only)
     tools = [
         picker(context, "show", tested, "Traits to show", many=True),
         tabs(context, "set", choices, "Set"),
     ]
-    return chart_card(context, chart, tools=tools, about=about)
+    return figure_card(context, chart, tools=tools, about=about)
 
 
 def _table(context: ScreenContext) -> Node:
@@ -132,33 +122,20 @@ def _table(context: ScreenContext) -> Node:
         "fdr": Column("FDR", "p", help="Among all modules and traits of the set"),
         "n": Column("n", "count"),
     }
-    table = context.result.traits.dropna().sort_values("p", kind="stable")
-    tools = [download_link("This table", context.download("traits.csv"))]
-    return card(
-        "Correlation of modules with traits",
-        grid("traits", table, columns, height=600),
-        tools=tools,
-        about="Click a trait to see its samples.",
+    title, about = "Correlation of modules with traits", "Click a trait to see its samples."
+    return table_card(
+        context, title, tables.traits, columns, rows=tables.surest_first, about=about, height=600
     )
 
 
 def _groups(context: ScreenContext) -> list[Node]:
-    result, cards = context.result, []
-    legend = "Red is higher and blue lower; * marks an FDR under 0.05."
-    if (shifts := result.comparisons.shifts) is not None:
-        kinds = {"paired" if paired else "unpaired" for paired in shifts["paired"]}
-        kind = kinds.pop() if len(kinds) == 1 else "paired where the sets share subjects"
-        about = f"The t-test is {kind}, on eigengenes of all samples together. {legend}"
+    tests, cards = context.result.comparisons, []
+    if tests.shifts is not None:
+        cards.append(figure_card(context, module_shift, form(pairing(context))))
+    if columns := tests.group_columns(traits.MOST_LEVELS):
+        chart = partial(eigengene_groups, column=context.choice("groups", columns))
         cards.append(
-            chart_card(context, shift_heatmap(result, shifts), form(pairing(context)), about=about)
-        )
-    if columns := result.comparisons.group_columns(traits.MOST_LEVELS):
-        chart = group_heatmap(result, context.choice("groups", columns))
-        about = f"A t-test of each group against the set's other samples. {legend}"
-        cards.append(
-            chart_card(
-                context, chart, tools=[tabs(context, "groups", columns, "Column")], about=about
-            )
+            figure_card(context, chart, tools=[tabs(context, "groups", columns, "Column")])
         )
     return cards or [
         empty("The sheet has no groups", "No column divides the samples into a few groups.")
@@ -201,14 +178,9 @@ def _type_control(context: ScreenContext, column: traits.Column, guess: traits.C
 
 def _scatter(context: ScreenContext) -> Node:
     result, color, trait = context.result, context.text("module"), context.text("trait")
-    if color not in result.colors or trait not in result.trait_values:
+    if color not in result.colors or trait not in result.fit.trait_values:
         return None
-    eigengene = result.eigengenes.set_index(["set", "sample"])[color]
-    table = pd.concat([result.trait_values[trait], eigengene.rename(f"{color} eigengene")], axis=1)
-    sets = {name: pd.DataFrame(table.loc[name]) for name in result.sets}
-    chart = chart_card(
-        context, scatter_by_set("module-trait", "Each sample's eigengene and trait", sets)
-    )
+    chart = figure_card(context, partial(module_trait, module=color, trait=trait))
     return dialog(
         "module trait",
         f"{color} and {trait}",

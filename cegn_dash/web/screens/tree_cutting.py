@@ -1,29 +1,27 @@
-"""Modules: where do I cut?"""
+"""The Modules screen: the gene tree with its cut, and the table of all modules."""
 
 import re
-from dataclasses import replace
+from functools import partial
 
 from dash import html
 
-from cegn_dash.cache import memoize
-from cegn_dash.export.charts import result_bands
-from cegn_dash.export.module_table import module_table
+from cegn_dash.figures import shared_genes as figures
 from cegn_dash.figures.gene_tree import gene_tree, merge_tree
-from cegn_dash.figures.shared_genes import overlap_heatmap
 from cegn_dash.figures.tom import tom_heatmap
-from cegn_dash.model.arrays import Array
 from cegn_dash.model.errors import counted
 from cegn_dash.model.study import CONSENSUS
+from cegn_dash.model.thresholds import FDR
 from cegn_dash.results.result import Result
 from cegn_dash.stats.shared_genes import moved_genes, shared_genes
 from cegn_dash.stats.stability import RULE
+from cegn_dash.tables import genes_and_modules as tables
+from cegn_dash.tables.module_table import module_table
+from cegn_dash.web.components.catalogued import figure_card, table_link, table_of
 from cegn_dash.web.components.controls import form, option
 from cegn_dash.web.components.grid import Column, grid
 from cegn_dash.web.components.parts import (
     Node,
     card,
-    chart_card,
-    download_link,
     empty,
     folded,
     heading,
@@ -70,9 +68,9 @@ def render(context: ScreenContext) -> list[Node]:
     panels = {
         "table": _table,
         "merging": _merging,
-        "overlap": _overlap,
+        "overlap": _tom,
         "others": _others,
-        "function": _function,
+        "function": _enrichment,
     }
     panel = panels[context.choice("panel", list(_PANELS))]
     return [
@@ -106,27 +104,22 @@ def _network_numbers(result: Result) -> dict[str, str]:
 def _tree(context: ScreenContext, *below: Node) -> Node:
     """Draw the result's tree or, under the same bands, that of other modules."""
     result, view = context.result, _view(context)
-    trees = {"": "This analysis"} | {name: f"Tree of {name}" for name in result.other_trees}
+    trees = {"": "This analysis"} | {name: f"Tree of {name}" for name in result.fit.other_trees}
     about = (
         "Drag across the tree to zoom, down to gene names. Click a module in the band to open it."
     )
-    if other := context.choice("tree", list(trees)):
-        own = result.parameters.changed(**result.parameters.alongside.set_settings.get(other, {}))
-        shown = replace(result, tree=result.other_trees[other], parameters=own)
-        chart = replace(gene_tree(shown, _bands(context), view=view), title=f"Gene tree of {other}")
-    else:
-        chart = gene_tree(result, _bands(context), view=view, draggable=True)
-        about = f"Drag the dashed line to cut. {about}"
-        if result.parameters.method.exclusive_to:
-            about += " A branch stays grey if another set has its module too, even more weakly."
-    about += " Each band is coloured by the sizes of its own modules."
-    traits = result.comparisons.traits
+    other, traits = context.choice("tree", list(trees)), result.comparisons.traits
+    bands = tuple(context.several("band", traits))
+    figure = partial(gene_tree, traits=bands, tree=other or None, zoom=view)
     tools = [
         html.A("Zoom out", href=context.link(zoom=None), className="tool") if view else None,
         picker(context, "band", traits, "Add a trait band") if traits else None,
         tabs(context, "tree", trees, "Tree"),
     ]
-    return chart_card(context, chart, *below, tools=tools, about=about)
+    if other:
+        return figure_card(context, figure, *below, tools=tools, about=about)
+    about = f"Drag the line to cut. {about}"
+    return figure_card(context, figure, *below, tools=tools, about=about, drags="cut_height")
 
 
 def _view(context: ScreenContext) -> tuple[int, int] | None:
@@ -134,15 +127,6 @@ def _view(context: ScreenContext) -> tuple[int, int] | None:
     if found and int(found[1]) < min(int(found[2]), last := len(context.result.labels) - 1):
         return int(found[1]), min(int(found[2]), last)
     return None
-
-
-def _bands(context: ScreenContext) -> dict[str, Array]:
-    result = context.result
-    bands = result_bands(result)
-    for trait in context.several("band", result.comparisons.traits):
-        for name, rows in result.comparisons.significance(trait).groupby("set", sort=False):
-            bands[f"{trait} in {name}"] = rows["r"].to_numpy(float)
-    return bands
 
 
 def _moves(context: ScreenContext) -> Node:
@@ -176,7 +160,7 @@ def _table(context: ScreenContext) -> Node:
         return empty(
             "No module at this cut", "Raise `cut_height` or lower `min_module_size` above."
         )
-    table = memoize(("module table", result), lambda: module_table(result))
+    table = table_of(context, module_table)
     names = table["color"].map({color: note.name for color, note in context.notes.items()})
     columns = {
         "color": Column(
@@ -192,7 +176,7 @@ def _table(context: ScreenContext) -> Node:
             "Top term",
             "wide",
             lambda line: context.link("module", module=line["color"], panel="function"),
-            "Named only at an FDR under 0.05",
+            f"Named only at an FDR under {FDR}",
         ),
         **{
             f"variance_explained: {name}": Column(
@@ -212,7 +196,7 @@ def _table(context: ScreenContext) -> Node:
         ),
         "top_trait": Column(
             "Top trait",
-            help="Named only at an FDR under 0.05",
+            help=f"Named only at an FDR under {FDR}",
             link=lambda line: context.link("traits", module=line["color"], trait=line["top_trait"]),
         ),
         "top_trait_r": Column(
@@ -233,8 +217,8 @@ def _table(context: ScreenContext) -> Node:
     }
     shown = table.assign(name=names) if names.any() else table
     files = [
-        download_link("This table", context.download("module_table.csv")),
-        download_link("Genes and their modules", context.download("modules.csv")),
+        table_link(context, "This table", module_table),
+        table_link(context, "Genes and their modules", tables.modules),
     ]
     return card(
         "Module table",
@@ -262,24 +246,20 @@ def _unplaced(context: ScreenContext) -> Node:
 
 
 def _merging(context: ScreenContext) -> Node:
-    if len(context.result.unmerged_eigengenes[0]) < 2:
-        return empty("Nothing to merge", "This cut gives fewer than two modules.")
-    about = (
-        "Drag the dashed line: modules that join below it merge. "
-        "Merging repeats with the new eigengenes, so a few more may follow."
+    return figure_card(
+        context, merge_tree, about="Drag the line to move it.", drags="merge_cut_height"
     )
-    return chart_card(context, merge_tree(context.result, draggable=True), about=about)
 
 
-def _overlap(context: ScreenContext) -> Node:
+def _tom(context: ScreenContext) -> Node:
     sets = context.result.sets
     names = [CONSENSUS, *sets] if len(sets) > 1 else sets
-    chart = tom_heatmap(context.result, context.choice("set", names), _view(context))
-    return chart_card(
+    chart = partial(tom_heatmap, set_name=context.choice("set", names), zoom=_view(context))
+    return figure_card(
         context,
         chart,
         tools=[tabs(context, "set", names, "Set")],
-        about="Genes are in the order of the tree. Zoom here or in the tree for more detail.",
+        about="Zoom here or in the tree for more detail.",
     )
 
 
@@ -294,20 +274,15 @@ def _others(context: ScreenContext) -> Node:
         "table of genes and modules on the Data screen."
     )
     cards = [card("Other modules of the same genes", switches, about=about)]
-    if names := result.partitions.columns.tolist():
-        name = context.choice("other", names)
-        chart = overlap_heatmap("module-overlap", result.overlap_with(name), name, "this analysis")
+    if names := result.fit.partitions.columns.tolist():
+        chart = partial(figures.shared_genes, other=context.choice("other", names))
         tools = [
             tabs(context, "other", names, "Other modules"),
-            download_link("All overlaps", context.download("overlap.csv")),
+            table_link(context, "All shared genes", tables.overlap),
         ]
-        about = (
-            "A module whose genes are mostly grey in this analysis is not shared. "
-            "Colours mean different genes on the two axes."
-        )
-        cards.append(chart_card(context, chart, tools=tools, about=about))
+        cards.append(figure_card(context, chart, tools=tools))
     return html.Div(cards, className="stack")
 
 
-def _function(context: ScreenContext) -> Node:
+def _enrichment(context: ScreenContext) -> Node:
     return html.Div(enrichment.overview(context), className="stack")

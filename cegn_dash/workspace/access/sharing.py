@@ -17,7 +17,7 @@ class Visitor:
     """Whoever sent a request."""
 
     name: str | None
-    """None if not signed in, and "" for the one user of a server without accounts."""
+    """The user's name: None if not signed in, and "" on a server without accounts."""
     links: Collection[str] = ()
 
     def access(self, sharing: Sharing, *, demo: bool) -> Access | None:

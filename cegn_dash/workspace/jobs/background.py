@@ -1,4 +1,4 @@
-"""What a background callback runs."""
+"""The function that a Dash background callback runs: one job, in a process of its own."""
 
 from collections.abc import Callable
 from contextlib import suppress

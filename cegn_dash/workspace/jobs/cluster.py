@@ -24,7 +24,7 @@ HELPERS = 16
 STINT = 20
 """Seconds after which a helper goes to the back of the queue, so that other jobs get a turn."""
 _AFTER_JOBS = 9
-"""The lowest of the priorities on Redis."""
+"""The priority of helping: the lowest on Redis."""
 
 
 @cache

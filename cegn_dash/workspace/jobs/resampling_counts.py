@@ -1,4 +1,4 @@
-"""What the Stability screen runs."""
+"""The counts of replicates that the Stability screen runs."""
 
 from cegn_dash.model.parameters import Resampling
 from cegn_dash.resampling.run import COUNTS, obstacle

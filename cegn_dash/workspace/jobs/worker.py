@@ -15,7 +15,6 @@ from cegn_dash.resampling.run import ResamplingRun, Share, with_earlier
 from cegn_dash.results.result import Result
 from cegn_dash.storage.disk import disk_failure, remove
 from cegn_dash.storage.results import save_evidence
-from cegn_dash.workspace.desk import Desk
 from cegn_dash.workspace.jobs.queue import Queue
 from cegn_dash.workspace.jobs.resampling_counts import planned
 from cegn_dash.workspace.jobs.state import Job, job_file, load_job, save_job
@@ -42,7 +41,7 @@ def work(project: Project, job_id: str, queue: Queue, share: Share = ignore) -> 
 class _Worker:
     def __init__(self, project: Project, job: Job, queue: Queue, share: Share) -> None:
         self.project, self.job, self.queue, self.share = project, job, queue, share
-        self.desk = Desk(project, job.setup)
+        self.reader, self.parameters = project.reader(job.setup), job.setup.parameters
         self.runner = Runner(project.store, self.report)
         self.reported = 0.0
 
@@ -75,11 +74,11 @@ class _Worker:
 
     def scan(self) -> None:
         with self.turn(needs(0, 1).memory):
-            self.desk.scan(self.runner)
+            self.reader.scan(self.parameters, self.runner)
 
     def analyse(self) -> None:
-        with self.turn(needs(len(self.desk.prepared().genes), 1).memory):
-            result = self.desk.analyse(self.runner)
+        with self.turn(needs(len(self.reader.prepared(self.parameters).genes), 1).memory):
+            result = self.reader.result(self.parameters, self.runner)
         with self.project.edit() as record:
             self.check_wanted()
             self.project.show(record, self.job.setup, result)
@@ -109,7 +108,7 @@ class _Worker:
         save_job(self.project, self.job)
 
     def check_wanted(self) -> None:
-        """A job is unwanted if it was cancelled or replaced, or its project was deleted."""
+        """Raise `Cancelled` if the job was cancelled or replaced, or its project was deleted."""
         try:
             replaced = self.project.read().job != self.job.id
         except NoSuchProject:

@@ -9,7 +9,6 @@ from cegn_dash.model.parameters import FIELDS, reject_unknown
 from cegn_dash.model.reading import Assembly, MatrixReading, SheetReading
 from cegn_dash.pipeline.runner import NotStored
 from cegn_dash.storage.schema import Record, Setup, Upload
-from cegn_dash.workspace.desk import Desk
 from cegn_dash.workspace.jobs.resampling_counts import SUGGESTED
 from cegn_dash.workspace.projects.pinned_stages import update_pins
 from cegn_dash.workspace.projects.project import Project, bring_forward
@@ -24,7 +23,7 @@ def change_setup(project: Project) -> Iterator[Setup]:
     with project.edit() as record:
         split_by, names = record.setup.assembly.split_by, _set_names(record.setup)
         yield record.setup
-        _ = record.setup.key, record.setup.resampling
+        _ = record.setup.identity, record.setup.resampling
         record.problem = ""
         gone = names - _set_names(record.setup)
         split_anew = record.setup.assembly.split_by != split_by
@@ -87,17 +86,17 @@ def refresh(project: Project) -> None:
 
 def _catch_up(project: Project, earlier: Record) -> None:
     setup, result, problem = earlier.setup, None, ""
-    known = next((a for a in [*earlier.recent, *earlier.saved] if a.setup.key == setup.key), None)
+    wanted = setup.identity
+    known = next((a for a in earlier.analyses if a.setup.identity == wanted), None)
     if known is None:
-        desk = Desk(project, setup)
         try:
-            result = desk.analyse(desk.runner(quick_only=True))
+            result = project.recut(setup)
         except NotStored:
             return
         except InputError as error:
             problem = str(error)
     with project.edit() as record:
-        if record.setup.key != setup.key:
+        if record.setup.identity != setup.identity:
             return  # A later change has its own turn.
         if known:
             bring_forward(record, known)

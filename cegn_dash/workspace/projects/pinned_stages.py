@@ -1,4 +1,4 @@
-"""Keeps in the stage store what visitors need to re-cut a published project."""
+"""The stages that stay in the store, so that visitors can re-cut a published project."""
 
 from contextlib import suppress
 from typing import Any
@@ -8,12 +8,11 @@ from cegn_dash.pipeline import stages
 from cegn_dash.pipeline.runner import NotStored, Runner, Task
 from cegn_dash.pipeline.store import Stored
 from cegn_dash.storage.schema import Analysis
-from cegn_dash.workspace.desk import Desk
 from cegn_dash.workspace.projects.project import Project
 
 
 class _Tracer(Runner):
-    """Notes the nearest costly stages upstream of each task, which any other cut would read."""
+    """A runner that notes the nearest costly stages upstream of each task, which any cut reads."""
 
     def get(self, task: Task) -> Stored:
         self._trace(task)
@@ -33,7 +32,7 @@ class _Tracer(Runner):
 def needed_stages(project: Project, analysis: Analysis) -> set[str]:
     """Return the keys that re-cutting an analysis needs, or raise `NotStored`."""
     tracer = _Tracer(project.store, quick_only=True)
-    Desk(project, analysis.setup).analyse(tracer)
+    project.reader(analysis.setup).result(analysis.setup.parameters, tracer)
     return tracer.used
 
 

@@ -15,11 +15,11 @@ from cegn_dash.io.orientation import in_sheets
 from cegn_dash.io.table import Table
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import distinct, words
+from cegn_dash.model.input_files import Role
 from cegn_dash.model.limits import SAMPLES, SETS, check_bytes
 from cegn_dash.model.study import CONSENSUS, Sheet
 from cegn_dash.storage.disk import remove
-from cegn_dash.storage.schema import Role, Setup, Upload, new_id
-from cegn_dash.workspace.desk import Desk
+from cegn_dash.storage.schema import Setup, Upload, new_id
 from cegn_dash.workspace.projects.edits import change_setup
 from cegn_dash.workspace.projects.project import Project
 
@@ -76,16 +76,14 @@ def _receive(name: str, stream: IO[bytes], size: int, draft: Path) -> str:
 
 
 def _guess_role(project: Project, setup: Setup, file: Upload) -> Role:
-    """A file that cannot be read stays a matrix, and its card shows why."""
-    if ".gmt" in file.name.lower():
+    """Guess what a file is. One that cannot be read stays a matrix, and its card shows why."""
+    if ".gmt" in file.name.lower() or file.name.lower().endswith(".json"):
         return "gene_sets"
-    desk = Desk(project, Setup())
-    as_matrix, as_sheet = (file.model_copy(update={"role": role}) for role in ("matrix", "sheet"))
     try:
-        table = desk.table(as_matrix)
+        table = _table(project, file, "matrix")
     except InputError:
         with suppress(InputError):  # Only a sheet may have rows of different lengths.
-            ragged = desk.table(as_sheet)
+            ragged = _table(project, file, "sheet")
             if max(ragged.rows, len(ragged.header)) < 1000:
                 return "sheet"
         return "matrix"
@@ -103,7 +101,7 @@ def _guess_role(project: Project, setup: Setup, file: Upload) -> Role:
         return "matrix"
     numeric = [any(map(is_number, table.text(at, 20))) for at in range(columns)]
     small = rows <= SAMPLES and rows * columns < 500_000
-    if small and _lists_samples(table, numeric, _other_headers(desk, setup, file)):
+    if small and _lists_samples(table, numeric, _other_headers(project, setup, file)):
         return "sheet"
     if rows < 1000 and columns < 100 and _SAMPLE_WORDS & set(words(table.header[0])):
         return "sheet"
@@ -112,12 +110,17 @@ def _guess_role(project: Project, setup: Setup, file: Upload) -> Role:
     return "matrix" if rows >= 1000 or sum(numeric) >= max(4, 0.8 * columns - 1) else "sheet"
 
 
-def _other_headers(desk: Desk, setup: Setup, file: Upload) -> list[list[str]]:
+def _table(project: Project, file: Upload, role: Role) -> Table:
+    reader = project.reader(Setup(files=[file.model_copy(update={"role": role})]))
+    return reader.table(*reader.files.files)
+
+
+def _other_headers(project: Project, setup: Setup, file: Upload) -> list[list[str]]:
     headers = []
     for other in setup.files:
         if other.id != file.id:
             with suppress(InputError):
-                headers.append(desk.table(other.model_copy(update={"role": "matrix"})).header)
+                headers.append(_table(project, other, "matrix").header)
     return headers
 
 

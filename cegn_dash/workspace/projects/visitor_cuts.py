@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from cegn_dash.cache import memoize
 from cegn_dash.model.errors import InputError
 from cegn_dash.pipeline.runner import NotStored
+from cegn_dash.resampling.run import evidence_key
 from cegn_dash.results.result import Result
 from cegn_dash.storage.results import with_evidence
 from cegn_dash.storage.schema import Analysis, Setup
-from cegn_dash.workspace.desk import Desk
-from cegn_dash.workspace.projects.project import Project, prepared_bytes
+from cegn_dash.workspace.projects.project import Project
 
 CUT_OPTIONS = (
     "cut",
@@ -23,14 +23,14 @@ CUT_OPTIONS = (
     "meta_cut_height",
 )
 SMALLEST_MODULE = 10
-"""Thousands of tiny modules would be heavy work."""
+"""The least module size that a visitor can try. Thousands of tiny ones would be heavy work."""
 _TURN = threading.Lock()
-"""Trials go one by one, so that a crowd of visitors cannot take every core."""
+"""The lock that has visitors' cuts go one by one, so that a crowd cannot take every core."""
 _PATIENCE = 10
 
 
 def visitor_setup(analysis: Analysis, options: Mapping[str, str]) -> Setup:
-    """Return an analysis's setup with other values of `TRIAL_OPTIONS`."""
+    """Return an analysis's setup with other values of `CUT_OPTIONS`."""
     tried = {name: value for name, value in options.items() if name in CUT_OPTIONS}
     setup = analysis.setup.model_copy(update={"options": analysis.setup.options | tried})
     least = min(SMALLEST_MODULE, analysis.setup.parameters.cut.min_module_size)
@@ -43,25 +43,25 @@ def visitor_setup(analysis: Analysis, options: Mapping[str, str]) -> Setup:
 
 
 def visitor_result(project: Project, analysis: Analysis, setup: Setup) -> Result:
-    """Return the result of a trial, which must need no costly stage."""
-    if setup.key == analysis.setup.key:
+    """Return the result of a visitor's cut, which must need no costly stage."""
+    if setup.identity == analysis.setup.identity:
         return project.result(analysis)
     result = memoize(
-        ("trial", project.folder, setup.key),
-        lambda: _cut(Desk(project, setup)),
-        lambda found: prepared_bytes(found.prepared),
+        ("visitor cut", project.folder, setup.identity),
+        lambda: _cut(project, setup),
+        lambda found: found.prepared.nbytes,
     )
     evidence = project.evidence(analysis)
-    if setup.modules_key == analysis.setup.modules_key and evidence.exists():
+    if evidence.exists() and evidence_key(result) == evidence_key(project.result(analysis)):
         return with_evidence(result, evidence)
     return result
 
 
-def _cut(desk: Desk) -> Result:
+def _cut(project: Project, setup: Setup) -> Result:
     if not _TURN.acquire(timeout=_PATIENCE):
         raise InputError("Many visitors are trying cuts just now. Reload in a moment.")
     try:
-        return desk.analyse(desk.runner(quick_only=True))
+        return project.recut(setup)
     except NotStored:
         raise InputError(
             "This cut cannot be tried here: it needs work that only the project's users can start."

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from cegn_dash.figures.chart import Chart, Panels, Part, labelled_axis, packed, plain, swatch
-from cegn_dash.figures.theme import BLANK
+from cegn_dash.charts.chart import Chart, Panels, Part, labelled_axis, packed, plain, swatch
+from cegn_dash.charts.theme import BLANK
 from cegn_dash.model.arrays import Array, Floats
 
 

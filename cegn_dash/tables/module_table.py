@@ -5,20 +5,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cegn_dash.cache import per_object
+from cegn_dash.catalogue import tables as catalogue
+from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.model.study import CONSENSUS
+from cegn_dash.model.thresholds import FDR
 from cegn_dash.results.result import Result
+from cegn_dash.tables.enrichment import best_terms
+
+_TRUST = "verdict h_index h_index_jaccard random_h_index size_p z_summary preservation_fdr".split()
 
 
+@catalogue.table(20)
+@per_object
 def module_table(result: Result) -> pd.DataFrame:
     """Return size, variance explained, preservation, top trait and top hubs, a row a module.
 
     Preservation is C for the pair of sets in which it is lowest. The top trait is the
-    consensus's, and is named only at an FDR under 0.05.
+    consensus's, and is named only under the FDR's threshold.
     """
     table = pd.DataFrame({"color": result.colors, "size": np.bincount(result.labels)[1:]})
     if not result.colors:
         return table
-    for name, found in result.components.items():
+    for name, found in result.fit.components.items():
         table[f"variance_explained: {name}"] = found.variance_explained
     pairs = result.networks.preservation
     if len(pairs):
@@ -26,23 +35,17 @@ def module_table(result: Result) -> pd.DataFrame:
         table["preservation"] = table["color"].map(worst["connectivity"])
         table["preservation_by_chance"] = table["color"].map(worst["baseline"])
     table["meta_module"] = [f"M{k}" if k else "" for k in result.networks.meta_modules[CONSENSUS]]
-    if result.associations:
-        r, p, fdr, _ = list(result.associations.values())[-1]
+    if result.comparisons.associations:
+        r, p, fdr, _ = list(result.comparisons.associations.values())[-1]
         best = np.arange(len(table)), np.nan_to_num(p, nan=2).argmin(axis=1)
-        sure = fdr[best] < 0.05
-        table["top_trait"] = np.where(sure, result.trait_values.columns[best[1]], "")
+        sure = fdr[best] < FDR
+        table["top_trait"] = np.where(sure, result.fit.trait_values.columns[best[1]], "")
         table["top_trait_r"] = np.where(sure, r[best], np.nan)
         table["top_trait_fdr"] = np.where(sure, fdr[best], np.nan)
     if result.collections:
-        terms = result.enrichment.modules
-        best_terms = (
-            terms[terms["fdr"] < 0.05]
-            .sort_values("p", kind="stable")
-            .drop_duplicates("color")
-            .set_index("color")
-        )
-        table["top_term"] = table["color"].map(best_terms["term"]).fillna("")
-        table["top_term_fdr"] = table["color"].map(best_terms["fdr"]).astype(float)
+        terms = best_terms(result.enrichment.modules, 1).set_index("color")
+        table["top_term"] = table["color"].map(terms["term"]).fillna("")
+        table["top_term_fdr"] = table["color"].map(terms["fdr"]).astype(float)
     for name, values in _evidence(result.evidence).items():
         table[name] = table["color"].map(values)
     symbols = result.prepared.symbols
@@ -52,8 +55,32 @@ def module_table(result: Result) -> pd.DataFrame:
     return table
 
 
+@catalogue.table(report=(10, "Modules"), whole=True)
+def module_sizes(result: Result) -> pd.DataFrame:
+    """Return the module table's columns on size, variance and preservation."""
+    table = module_table(result)
+    return table[
+        [name for name in table.columns if name not in _TRUST and not name.startswith("top_")]
+    ]
+
+
+@catalogue.table(report=(30, "What the modules follow and hold"), whole=True)
+def module_meaning(result: Result) -> pd.DataFrame:
+    """Return the module table's columns on traits, terms and hubs."""
+    return module_table(result).filter(regex="^(color$|top_)")
+
+
+@catalogue.table(report=(40, "How far the modules can be trusted"), whole=True)
+def module_trust(result: Result) -> pd.DataFrame:
+    """Return the module table's columns from resampling."""
+    table = module_table(result)
+    if not (columns := [name for name in _TRUST if name in table]):
+        raise NothingToShow("The modules have not been resampled", "Run with `bootstraps`.")
+    return table[["color", *columns]]
+
+
 def _evidence(tables: dict[str, pd.DataFrame]) -> "dict[str, pd.Series[Any]]":
-    """Of several pairs of sets, take the weakest preservation and the surest difference."""
+    """Return the evidence by module: of several pairs of sets, the weakest preservation."""
     columns: dict[str, pd.Series[Any]] = {}
     if "stability" in tables:
         stability = tables["stability"].set_index("color")

@@ -7,7 +7,7 @@ longer than the analysis of a small study.
 import base64
 import html
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -30,15 +30,21 @@ class Chart:
     """
 
     name: str
-    """Unique on its screen, and fit for a file name."""
+    """A name that is unique on its screen, and fit for a file."""
     title: str
     traces: list[Part]
     layout: Part
     data: Callable[[], pd.DataFrame]
     min_width: int = 0
-    """In less room than this the chart scrolls sideways."""
+    """The fewest pixels across. In less room the chart scrolls sideways."""
     max_width: int | None = None
-    """Keeps a few cells from being stretched across a wide screen."""
+    """The most pixels across, which keeps a few cells from being stretched over a wide screen."""
+    legend: str = ""
+    """What its marks mean, on screen and in the report."""
+
+    def with_legend(self, *sentences: str) -> "Chart":
+        """Return the chart with a legend."""
+        return replace(self, legend=" ".join(filter(None, sentences)))
 
 
 def plain(text: object, most: int = 40) -> str:

@@ -7,8 +7,9 @@ import pytest
 
 from cegn_dash.export.results_folder import write_files
 from cegn_dash.model.errors import InputError
+from cegn_dash.model.notes import Note
 from cegn_dash.settings import Settings
-from cegn_dash.storage.schema import FORMAT, Note, Sharing
+from cegn_dash.storage.schema import FORMAT, Sharing
 from cegn_dash.workspace import jobs
 from cegn_dash.workspace.projects import edits, named_analyses
 from cegn_dash.workspace.projects.transfer import export_project, import_project

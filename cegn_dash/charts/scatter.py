@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from cegn_dash.figures.chart import Chart, Panels, Part, axis, packed, plain
-from cegn_dash.figures.theme import MUTED, category
+from cegn_dash.charts.chart import Chart, Panels, Part, axis, packed, plain
+from cegn_dash.charts.theme import MUTED, category
 from cegn_dash.stats.traits import associate
 
 

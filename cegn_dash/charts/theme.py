@@ -1,9 +1,14 @@
 """Colours and type of charts. Every scale but R's module colours suits colour-blind readers."""
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from cegn_dash.figures.chart import Chart, Part
+from cegn_dash.charts.chart import Chart, Part, plain
 
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+WIDTH = 900
+"""A figure's pixels. Printed 180 mm wide, its type is then about 7 points."""
 Theme = Literal["light", "dark", "print"]
 
 DIVERGING = [[0, "#2166ac"], [0.25, "#92c5de"], [0.5, "#f7f7f7"], [0.75, "#f4a582"], [1, "#b2182b"]]
@@ -21,7 +26,7 @@ CATEGORIES = [
 ]
 MUTED, ALERT, OUTLINE = "#8a929c", "#d55e00", {"color": "#8a929c", "width": 0.7}
 BLANK = "#dfe3e8"
-"""Behind a heatmap in any theme: on a dark ground, cells without a value would stand out most."""
+"""The ground of a heatmap in any theme, as on a dark one empty cells would stand out most."""
 FONT = "Inter, system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 
 
@@ -53,9 +58,35 @@ def color_axis(
     return {"cmin": low, "cmax": high, "colorscale": scale, "colorbar": legend}
 
 
-def figure(chart: Chart, theme: Theme) -> Part:
+def themed(chart: Chart, theme: Theme) -> Part:
     """Return a chart's figure in a theme."""
     return {"data": chart.traces, "layout": chart.layout | {"template": template(theme)}}
+
+
+def for_notebook(chart: Chart) -> "Figure":
+    """Return a chart as a Plotly figure that stands alone: on white, and with its title."""
+    from plotly.graph_objects import Figure
+
+    drawn = themed(chart, "print")
+    layout, room = drawn["layout"], 34
+    margin = layout.get("margin", {})
+    layout["title"] = {
+        "text": plain(chart.title, 120),
+        "font": {"size": 14},
+        "x": 0.01,
+        "y": 1,
+        "yanchor": "top",
+        "pad": {"t": 10},
+    }
+    layout["margin"] = margin | {"t": margin.get("t", 30) + room}
+    layout["height"] += room
+    layout["width"] = page_width(chart)
+    return Figure(drawn)
+
+
+def page_width(chart: Chart) -> int:
+    """Return the pixels that a chart takes on paper."""
+    return max(chart.min_width, min(WIDTH, chart.max_width or WIDTH))
 
 
 def template(theme: Theme) -> Part:

@@ -1,13 +1,14 @@
 """A tree with bands of colour under its leaves, as R's `plotDendroAndColors`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
-from cegn_dash.figures.chart import Chart, Part, axis, held_range, labelled_axis, packed, plain
-from cegn_dash.figures.theme import ALERT, DIVERGING, ink_on
+from cegn_dash.charts.chart import Chart, Part, axis, held_range, labelled_axis, packed, plain
+from cegn_dash.charts.theme import ALERT, DIVERGING, ink_on
 from cegn_dash.model.arrays import Array, Floats, Ints
 from cegn_dash.modules.colors import color_hex
 from cegn_dash.modules.tree import children, leaf_order
@@ -53,19 +54,24 @@ def tree_line(tree: Floats, *, hang: float | None = 0.04) -> Part:
     }
 
 
-def cut_line(height: float, *, draggable: bool, view: tuple[int, int] = (0, 100)) -> Part:
-    """Return the line of a cut, given the range of leaves in view.
-
-    One that can be dragged has its ends out of reach, lest it tilt. They are given in leaves, since
-    Plotly then clips the line to the panel.
-    """
-    first, last = view
-    beyond = 3 * (last - first + 1)
-    ends: Part = {"xref": "paper", "x0": 0, "x1": 1}
-    if draggable:
-        ends = {"xref": "x", "x0": first - beyond, "x1": last + beyond}
-    line = {"color": ALERT, "width": 2.5 if draggable else 1.5, "dash": "dash"}
+def cut_line(height: float) -> Part:
+    """Return the line of a cut."""
+    line = {"color": ALERT, "width": 1.5, "dash": "dash"}
+    ends = {"xref": "paper", "x0": 0, "x1": 1}
     return {"type": "line", "yref": "y", "y0": height, "y1": height, "line": line, **ends}
+
+
+def draggable(chart: Chart, option: str) -> Chart:
+    """Return a dendrogram whose cut sets an option when it is dragged.
+
+    The line's ends are out of reach, lest it tilt. They are given in leaves, since Plotly then
+    clips the line to the panel.
+    """
+    left, right = chart.layout["xaxis"]["range"]
+    ends = {"xref": "x", "x0": left - 3 * (right - left), "x1": right + 3 * (right - left)}
+    lines = [cut | ends | {"line": cut["line"] | {"width": 2.5}} for cut in chart.layout["shapes"]]
+    meta = chart.layout["meta"] | {"drags": option}
+    return replace(chart, layout=chart.layout | {"shapes": lines, "meta": meta})
 
 
 def band(values: Array, row: int, label: str, palette: Callable[[str], str] = color_hex) -> Part:
@@ -128,7 +134,6 @@ def dendrogram(
     *,
     height_title: str,
     cut: float | None = None,
-    drags: str | None = None,
     linked: str | None = None,
     view: tuple[int, int] | None = None,
     palette: Callable[[str], str] = color_hex,
@@ -137,8 +142,8 @@ def dendrogram(
 ) -> Chart:
     """Draw a tree over its bands.
 
-    `leaves` names the leaves at given positions of the input. Dragging the cut sets the option
-    `drags`, a click on the band `linked` opens a module, and `view` is the range of leaves shown.
+    `leaves` names the leaves at given positions of the input. A click on the band `linked` opens a
+    module, and `view` is the range of leaves shown.
     """
     order = leaf_order(tree)
     first, last = view or (0, len(order) - 1)
@@ -185,9 +190,9 @@ def dendrogram(
             visible=bool(bands),
         ),
         "annotations": written,
-        "shapes": [] if cut is None else [cut_line(cut, draggable=bool(drags), view=(first, last))],
+        "shapes": [] if cut is None else [cut_line(cut)],
         "editrevision": str(cut),  # A new cut undoes any sideways drag of the line.
-        "meta": {"drags": drags, "heights": heights},
+        "meta": {"heights": heights},
     }
 
     def data() -> pd.DataFrame:

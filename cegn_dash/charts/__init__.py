@@ -1,0 +1,1 @@
+"""The kinds of chart that figures are drawn with, and their themes."""

@@ -1,0 +1,16 @@
+"""A user's name and remarks for a module."""
+
+import secrets
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Note(BaseModel):
+    """A name and remarks for a module. They belong to these genes, not to a colour."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    id: str = Field(default_factory=lambda: secrets.token_hex(12), pattern=r"^[0-9a-f]{8,64}$")
+    genes: list[str]
+    name: str = ""
+    text: str = ""

@@ -1,0 +1,9 @@
+"""The thresholds at which findings are marked or listed, and the most that is drawn at once."""
+
+FDR = 0.05
+"""A finding under this false discovery rate is starred, named or drawn."""
+LISTED_P = 0.05
+"""Of many terms, those with a p under this are listed."""
+SETS_SHOWN = 8
+MODULES_SHOWN = 30
+"""So many of the largest modules get figures of their own in the report."""

@@ -1,0 +1,70 @@
+"""The tables of modules, their genes and their eigengenes."""
+
+import pandas as pd
+
+from cegn_dash.catalogue.entry import NothingToShow
+from cegn_dash.catalogue.tables import table
+from cegn_dash.results.notes import placed
+from cegn_dash.results.result import Result
+
+
+@table(10)
+def modules(result: Result) -> pd.DataFrame:
+    """Return each gene's module."""
+    return result.modules
+
+
+@table(30)
+def module_stats(result: Result) -> pd.DataFrame:
+    """Return each module's size, variance explained and meta-modules in each set."""
+    return result.module_stats
+
+
+@table(40)
+def eigengenes(result: Result) -> pd.DataFrame:
+    """Return each sample's eigengenes."""
+    return result.eigengenes
+
+
+@table(50, short=True)
+def membership(result: Result) -> pd.DataFrame:
+    """Return each gene's kME for each module."""
+    return result.membership.kme
+
+
+@table(60, short=True)
+def hubs(result: Result) -> pd.DataFrame:
+    """Return each module's genes by kME, with their kIM."""
+    return result.membership.hubs
+
+
+@table(140)
+def overlap(result: Result) -> pd.DataFrame:
+    """Return the genes that the modules share with other modules of the same genes."""
+    if result.overlap is None:
+        raise no_other_modules()
+    return result.overlap
+
+
+@table(150)
+def set_modules(result: Result) -> pd.DataFrame:
+    """Return each gene's other modules, such as each set's own."""
+    if not result.fit.partitions.size:
+        raise no_other_modules()
+    return result.fit.partitions.reset_index(allow_duplicates=True)
+
+
+@table(report=(20, "Names and notes"), whole=True)
+def notes(result: Result) -> pd.DataFrame:
+    """Return the user's names and remarks, by the module that their genes now form."""
+    found = placed(result.notes, result.assignment)
+    rows = [(color, note.name, note.text) for color, note in found.items()]
+    return pd.DataFrame(rows, columns=["color", "name", "notes"])
+
+
+def no_other_modules() -> NothingToShow:
+    """Return the error for a result that has no other modules to compare with."""
+    return NothingToShow(
+        "There are no other modules",
+        "Set `set_modules` or `both_signs`, or add the modules of an earlier run.",
+    )
