@@ -10,6 +10,7 @@ from cegn_dash.web.components.shell import layout
 from cegn_dash.web.downloads import downloads
 from cegn_dash.web.login import add_sessions, login
 from cegn_dash.web.protection import protect
+from cegn_dash.web.proxies import behind_proxies
 from cegn_dash.web.routes import health, routes
 from cegn_dash.workspace.workspace import Workspace
 
@@ -19,6 +20,7 @@ def make_dash(workspace: Workspace, assets: Path) -> dash.Dash:
     settings = workspace.settings
     server = Flask("cegn_dash.web", static_folder=None)
     server.extensions["cegn"] = workspace
+    server.wsgi_app = behind_proxies(server.wsgi_app, settings)  # type: ignore[method-assign]
     protect(server, workspace)
     add_sessions(server, workspace)
     for blueprint in (routes, downloads, login):

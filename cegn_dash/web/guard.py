@@ -12,6 +12,7 @@ from flask_login import current_user
 
 from cegn_dash.model.errors import InputError
 from cegn_dash.storage.schema import Record
+from cegn_dash.web.proxies import peer_address
 from cegn_dash.workspace.access.accounts import user_name
 from cegn_dash.workspace.access.sharing import Visitor
 from cegn_dash.workspace.log import log
@@ -36,7 +37,7 @@ def visitor() -> Visitor:
     if workspace().single_user:
         return Visitor("")
     if settings.user_header:
-        if not settings.trusts(request.remote_addr):
+        if not settings.trusts(peer_address()):
             return Visitor(None, links)
         return Visitor(user_name(request.headers.get(settings.user_header, "")) or None, links)
     return Visitor(current_user.name if current_user.is_authenticated else None, links)

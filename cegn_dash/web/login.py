@@ -32,13 +32,8 @@ class _User(UserMixin):  # type: ignore[misc]
 
 class _Sessions(SecureCookieSessionInterface):
     def get_cookie_secure(self, app: Flask) -> bool:
-        """A cookie that was set over TLS is never sent without it."""
-        return over_tls()
-
-
-def over_tls() -> bool:
-    """Tell whether the browser's own connection is encrypted."""
-    return request.is_secure or request.headers.get("X-Forwarded-Proto") == "https"
+        """Tell whether to mark the cookie Secure: one set over TLS is never sent without it."""
+        return request.is_secure
 
 
 def add_sessions(server: Flask, space: Workspace) -> None:
@@ -67,7 +62,7 @@ def sign_in() -> Any:
     if request.method != "POST":
         return _form("", 200)
     request.max_content_length = 10_000
-    name, address = user_name(request.form.get("name", "")), _client()
+    name, address = user_name(request.form.get("name", "")), (request.remote_addr or "")[:60]
     keys = {"name and address": f"{name} {address}", "address": f" {address}", "name": f"{name} "}
     with diskcache.Cache(str(workspace().private_folder("attempts"))) as attempts:
         # Counted before the check, so that many guesses at once gain nothing.
@@ -77,7 +72,7 @@ def sign_in() -> Any:
                 return _form("Too many attempts. Wait 15 minutes.", 429)
         stamp = workspace().accounts.verify(name, request.form.get("password", ""))
         if stamp is None:
-            audit(f"failed to sign in from {address}")
+            audit(f"failed to sign in from {address!r}")
             return _form("The name or the password is wrong.", 403)
         for key in keys.values():
             attempts.decr(key)
@@ -108,12 +103,6 @@ def follow_link(project_id: str, token: str) -> Response:
     others = [own for own in session.get("links", []) if own != token]
     session["links"] = [*others, token][-_MOST_LINKS:]
     return redirect(url(f"p/{project_id}/modules"))
-
-
-def _client() -> str:
-    forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
-    believed = forwarded and workspace().settings.trusts(request.remote_addr)
-    return repr(forwarded[:60] if believed else request.remote_addr)
 
 
 def _form(problem: str, status: int) -> tuple[str, int]:

@@ -1,4 +1,4 @@
-"""Keeps other web pages from using the server, and its pages from reaching other hosts."""
+"""Checks and headers that keep other web pages from the server, and its pages from other hosts."""
 
 from urllib.parse import urlsplit
 
@@ -6,6 +6,7 @@ from flask import Flask, Response, request
 
 from cegn_dash.model.limits import FILE_BYTES
 from cegn_dash.settings import is_loopback
+from cegn_dash.web.proxies import peer_address
 from cegn_dash.workspace.workspace import OPEN_SERVER, Workspace
 
 # Dash and Plotly need inline scripts and styles. What matters here is that nothing leaves 'self'.
@@ -42,12 +43,14 @@ def protect(server: Flask, workspace: Workspace) -> None:
 
 
 def _is_local() -> bool:
-    """A page that points its own name at 127.0.0.1 still sends that name as Host, and a proxy
+    """Tell whether a request comes straight from this machine, and is meant for it.
+
+    A page that points its own name at 127.0.0.1 still sends that name as Host, and a proxy
     announces itself. Gunicorn names the address that it is bound to, whatever the settings say.
     """
     bound = request.environ["SERVER_NAME"] if "gunicorn.socket" in request.environ else "localhost"
     proxied = any(name in request.headers for name in ("X-Forwarded-For", "X-Real-IP", "Forwarded"))
-    hosts = (urlsplit(f"//{request.host}").hostname or "", request.remote_addr or "", bound)
+    hosts = (urlsplit(f"//{request.host}").hostname or "", peer_address() or "", bound)
     return all(map(is_loopback, hosts)) and not proxied
 
 

@@ -35,6 +35,7 @@ def cegn(site, *arguments, typed=None):
         ({"Origin": "null"}, 403),
         ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "script"}, 403),
         ({"X-Forwarded-For": "192.0.2.1"}, 403),
+        ({"X-Forwarded-For": "127.0.0.1"}, 403),
     ],
 )
 def test_a_laptop_answers_only_its_own_pages(serve, headers, status):
@@ -98,8 +99,41 @@ def test_attempts_to_sign_in_are_limited(site):
     assert elsewhere.sign_in("ann", PASSWORD).status_code == 302
 
 
-def test_the_cookie_is_kept_from_scripts_other_sites_and_plain_http(serve):
-    tab = serve(prefix="lab/cegn").tab(headers={"X-Forwarded-Proto": "https"})
+@pytest.mark.parametrize(
+    ("proxies", "forwarded", "counted"),
+    [
+        ("127.0.0.1", "192.0.2.1", "192.0.2.1"),
+        ("127.0.0.1", "192.0.2.9, 192.0.2.1", "192.0.2.1"),
+        ("127.0.0.1", '"192.0.2.9, 192.0.2.1', "192.0.2.1"),
+        ("192.0.2.0/24", "192.0.2.1", "127.0.0.1"),
+    ],
+)
+def test_only_the_address_that_a_trusted_proxy_added_is_believed(
+    serve, caplog, proxies, forwarded, counted
+):
+    tab = serve(trusted_proxies=proxies).tab(headers={"X-Forwarded-For": forwarded})
+    with caplog.at_level(logging.INFO, "cegn"):
+        tab.sign_in("ann", "a guess")
+    assert f"failed to sign in from '{counted}'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("proxies", "forwarded", "believed"),
+    [("127.0.0.1", "192.0.2.1", True), ("192.0.2.1", "192.0.2.1", False)],
+)
+def test_a_user_header_is_judged_by_the_peer(serve, proxies, forwarded, believed):
+    site = serve(user_header="X-User", trusted_proxies=proxies)
+    assert sees(site.tab(headers={"X-User": "ann", "X-Forwarded-For": forwarded})) == believed
+
+
+def test_a_cookie_that_is_set_over_plain_http_is_not_secure(site):
+    assert "Secure" not in site.tab().sign_in("ann", PASSWORD).headers["Set-Cookie"].split("; ")
+
+
+@pytest.mark.parametrize("proxies", ["127.0.0.1", "192.0.2.1"])
+def test_the_cookie_is_kept_from_scripts_other_sites_and_plain_http(serve, proxies):
+    site = serve(prefix="lab/cegn", trusted_proxies=proxies)
+    tab = site.tab(headers={"X-Forwarded-Proto": "https"})
     flags = tab.sign_in("ann", PASSWORD).headers["Set-Cookie"].split("; ")
     assert {"HttpOnly", "Secure", "SameSite=Lax", "Path=/lab/cegn/"} <= set(flags)
 

@@ -8,7 +8,6 @@ from cegn_dash.web import ids
 from cegn_dash.web.components.parts import Node, button, card, hint, row
 from cegn_dash.web.context import ScreenContext
 from cegn_dash.web.guard import url, visitor, workspace
-from cegn_dash.web.login import over_tls
 
 _SMALL = {"size": "compact-xs"}
 
@@ -72,8 +71,7 @@ def _link(context: ScreenContext) -> Node:
     token = context.record.sharing.link
     if token is None:
         return row(button("Make a read-only link", "link", "make", size="xs"))
-    scheme = "https" if over_tls() else "http"
-    address = f"{scheme}://{request.host}" + url(f"s/{context.project.id}/{token}")
+    address = f"{request.scheme}://{request.host}" + url(f"s/{context.project.id}/{token}")
     shown = dmc.TextInput(
         value=address,
         readOnly=True,
