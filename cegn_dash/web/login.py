@@ -4,21 +4,18 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-import diskcache
 from flask import Blueprint, Flask, redirect, render_template, request, session
 from flask.sessions import SecureCookieSessionInterface
 from flask_login import LoginManager, UserMixin, login_user, logout_user
 from werkzeug import Response
 
 from cegn_dash.storage.schema import Sharing
+from cegn_dash.web.attempts import Attempt
 from cegn_dash.web.guard import audit, url, workspace
 from cegn_dash.workspace.access.accounts import user_name
 from cegn_dash.workspace.projects.project import NoSuchProject
 from cegn_dash.workspace.workspace import Workspace
 
-ATTEMPTS = {"name and address": 5, "address": 30, "name": 50}
-"""Failed attempts that are allowed within `WINDOW` seconds."""
-WINDOW = 15 * 60
 _MOST_LINKS = 30
 
 login = Blueprint("login", __name__)
@@ -63,19 +60,14 @@ def sign_in() -> Any:
         return _form("", 200)
     request.max_content_length = 10_000
     name, address = user_name(request.form.get("name", "")), (request.remote_addr or "")[:60]
-    keys = {"name and address": f"{name} {address}", "address": f" {address}", "name": f"{name} "}
-    with diskcache.Cache(str(workspace().private_folder("attempts"))) as attempts:
-        # Counted before the check, so that many guesses at once gain nothing.
-        for kind, key in keys.items():
-            attempts.add(key, 0, expire=WINDOW)
-            if attempts.incr(key) > ATTEMPTS[kind]:
-                return _form("Too many attempts. Wait 15 minutes.", 429)
-        stamp = workspace().accounts.verify(name, request.form.get("password", ""))
-        if stamp is None:
-            audit(f"failed to sign in from {address!r}")
-            return _form("The name or the password is wrong.", 403)
-        for key in keys.values():
-            attempts.decr(key)
+    attempt = Attempt(workspace().private_folder("attempts"), name, address)
+    if not attempt.count():
+        return _form("Too many attempts. Wait 15 minutes.", 429)
+    stamp = workspace().accounts.verify(name, request.form.get("password", ""))
+    if stamp is None:
+        audit(f"failed to sign in from {address!r}")
+        return _form("The name or the password is wrong.", 403)
+    attempt.forgive()
     login_user(_User(name, stamp))
     session.permanent = True
     audit("signed in")

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from cegn_dash.cli import main
 from cegn_dash.model.errors import InputError
 from cegn_dash.settings import Settings
-from cegn_dash.web.login import ATTEMPTS
+from cegn_dash.web.attempts import ATTEMPTS
 from cegn_dash.workspace import jobs
 from cegn_dash.workspace.access import sharing
 from tests.web.rig import PASSWORD, ROOT, run
@@ -91,7 +91,7 @@ def test_accounts_are_made_changed_and_removed_by_command(serve):
 
 def test_attempts_to_sign_in_are_limited(site):
     tab = site.tab()
-    allowed = ATTEMPTS["name and address"]
+    allowed = ATTEMPTS["name and address"].amount
     assert [tab.sign_in("ann", "a guess").status_code for _ in range(allowed)] == [403] * allowed
     assert tab.sign_in("ann", PASSWORD).status_code == 429
     assert tab.sign_in("bob", PASSWORD).status_code == 302
