@@ -4,8 +4,6 @@ A time runs from the click or the drop to the last change of what the screen sho
 """
 
 import argparse
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, expect, sync_playwright
 
-from benchmarks.peers import SHARED
+from benchmarks.benchmark_data import benchmark_sets
 from cegn_dash.web.navigation import SCREENS
 from tests.browser.driver import Server, User, find_chromium
 
@@ -62,13 +60,12 @@ def example_times(browser: Browser, folder: Path) -> dict[str, float]:
 
 def study_times(browser: Browser, folder: Path, genes: int) -> Iterator[tuple[str, list[float]]]:
     """Yield the times of each step, beginning with the first run."""
-    generator = SHARED / "tools" / "benchmark_data.py"
-    subprocess.run([sys.executable, generator, str(genes), folder], check=True)
+    files = benchmark_sets(genes, folder)
     with first_visit(browser, folder) as user:
         # The example compiles the kernels, which is no part of a run.
         user.press("Open the example study")
         user.follow("cegn-dash")
-        user.new_project(*sorted(folder.glob("set*.csv")))
+        user.new_project(*files)
         yield "First run, with the scan of powers", [_first_run(user)]
         yield "Re-cut", [_recut(user, 0.05 * (at + 1)) for at in range(REPEATS)]
         colors = [row["Module"] for row in user.rows("modules")]

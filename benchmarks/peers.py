@@ -4,14 +4,12 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
-R_REFERENCE = ["Rscript", str(SHARED / "tools" / "r_reference.R")]
+R_REFERENCE = ["Rscript", str(Path(__file__).with_name("r_reference.R"))]
 CEGN_RUN = [sys.executable, "-m", "cegn_dash", "run"]
 
 
@@ -33,15 +31,6 @@ def measure(command: list, **environment: str) -> Cost:
     if status:
         raise RuntimeError(messages)
     return Cost(time.perf_counter() - started, usage.ru_maxrss / 2**20)
-
-
-def benchmark_sets(genes: int, folder: Path, samples: Sequence[int] = (120, 100)) -> list[Path]:
-    """Write the simulated sets that speed is stated on."""
-    maker = SHARED / "tools" / "benchmark_data.py"
-    subprocess.run(
-        [sys.executable, maker, str(genes), folder, "--samples", *map(str, samples)], check=True
-    )
-    return [folder / f"set{index}.csv" for index in range(len(samples))]
 
 
 def differing_genes(ours: Path, theirs: Path, column: str = "module") -> int:

@@ -1,13 +1,11 @@
 """The report's size, and its share of a run's time: `python -m benchmarks.report [GENES]`."""
 
 import argparse
-import subprocess
-import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.peers import SHARED
+from benchmarks.benchmark_data import benchmark_sets
 from cegn_dash import api
 
 MOST_MEGABYTES, MOST_SHARE = 25, 1 / 5
@@ -15,13 +13,12 @@ MOST_MEGABYTES, MOST_SHARE = 25, 1 / 5
 
 def measure(genes: int, folder: Path) -> tuple[api.Result, float, float, int]:
     """Return a default run, its seconds, and the seconds and bytes that the report adds to it."""
-    generator = SHARED / "tools" / "benchmark_data.py"
-    subprocess.run([sys.executable, generator, str(genes), folder], check=True)
+    files = benchmark_sets(genes, folder)
     # The example compiles the kernels, which is no part of a run.
     api.write(api.run(api.example_study()), folder / "example")
 
     started = time.perf_counter()
-    result = api.run({path.stem: path for path in sorted(folder.glob("set*.csv"))})
+    result = api.run({path.stem: path for path in files})
     api.write(result, folder / "out")
     ran = time.perf_counter()
     from cegn_dash.export.formats import EXPORTS

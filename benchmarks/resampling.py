@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_info
 
-from benchmarks.peers import SHARED
+from benchmarks.public_data import LIVER, available
 from cegn_dash import api
 from cegn_dash.model.parameters import Resampling
 from cegn_dash.pipeline.runner import Runner
@@ -84,10 +84,8 @@ def bootstrap(rounds: int, r_rounds: int) -> tuple[float, float, float]:
 
 def preservation(rounds: int, r_rounds: int) -> tuple[float, float, float]:
     """Time a permutation of the female mouse liver modules in the males."""
-    folder = SHARED / "data" / "mouse-liver"
-    files = {sex: folder / f"Liver{sex}3600.csv" for sex in ("Female", "Male")}
     options = {"pam": "any", "prune": False, "cut_height": "auto", "exclude_sample": ["F2_221"]}
-    result = api.run(files, set_modules=True, **NETWORK, **options)
+    result = api.run(LIVER, set_modules=True, **NETWORK, **options)
     # One of our rounds tests both sexes' modules, and one of R's only the females'.
     ours = np.array(in_cegn(result, "preservation_permutations", rounds)) / 2
     tables = {**result.prepared.sets, "colors": result.partitions["Female"]}
@@ -100,7 +98,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=200, help="our replicates")
     parser.add_argument("--r-rounds", type=int, default=5, help="R's replicates")
     given = parser.parse_args()
-    rows = {case.__name__: case(given.rounds, given.r_rounds) for case in (bootstrap, preservation)}
+    cases = [bootstrap, preservation] if available("preservation", *LIVER.values()) else [bootstrap]
+    rows = {case.__name__: case(given.rounds, given.r_rounds) for case in cases}
     table = pd.DataFrame(rows, ["R", "cegn", "cegn's estimate"]).T
     table["times faster"] = table["R"] / table["cegn"]
     print(table.round(3).to_string())

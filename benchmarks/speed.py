@@ -20,15 +20,9 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_info
 
-from benchmarks.peers import (
-    CEGN_RUN,
-    R_REFERENCE,
-    SHARED,
-    Cost,
-    benchmark_sets,
-    differing_genes,
-    measure,
-)
+from benchmarks.benchmark_data import benchmark_sets
+from benchmarks.peers import CEGN_RUN, R_REFERENCE, Cost, differing_genes, measure
+from benchmarks.public_data import LIVER, available
 from cegn_dash.network.tom import PANEL
 
 HERE = Path(__file__).parent
@@ -102,8 +96,9 @@ def named(files: list[Path]) -> list[str]:
 
 def liver(scratch: Path) -> dict:
     """The mouse liver consensus, which has missing values."""
-    case = (SHARED / "reference" / "liver-signed" / "options.txt").read_text()
-    options = case.replace("=data/", f"={SHARED}/data/").split()
+    if not available("liver", *LIVER.values()):
+        return {}
+    options = [*named(list(LIVER.values())), "--exclude-sample", "F2_221"]
     return against_r(
         "Liver, 3,600 × 2", options, scratch, repeats=5, r_options=("--skip-columns", "7")
     )

@@ -15,7 +15,8 @@ import numpy as np
 import pandas as pd
 
 import cegn_dash
-from benchmarks.peers import CEGN_RUN, SHARED, measure
+from benchmarks.peers import CEGN_RUN, measure
+from benchmarks.public_data import MELANOMA_COUNTS, MELANOMA_SAMPLES, available
 from cegn_dash.simulation.genes import genes_around
 
 CASES = {
@@ -135,12 +136,13 @@ if __name__ == "__main__":
     parser.add_argument("--browser", action="store_true")
     asked = parser.parse_args()
     cegn_dash.run(cegn_dash.example_study())  # Loads the kernels.
-    melanoma = SHARED / "data" / "melanoma"
     for case in asked.cases:
         print(case)
         shape, chosen = CASES[case]
+        if shape is None and not available(case, MELANOMA_COUNTS, MELANOMA_SAMPLES):
+            continue
         with tempfile.TemporaryDirectory() as scratch:
-            real = {"all": melanoma / "counts.csv.gz"}, melanoma / "samples.csv"
+            real = {"all": MELANOMA_COUNTS}, MELANOMA_SAMPLES
             files = real if shape is None else write_study(Path(scratch), **shape)
             for timing in (in_python, on_command_line, *[in_browser] * asked.browser):
                 timing(*files, chosen, Path(scratch))

@@ -1,8 +1,9 @@
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from benchmarks.public_data import FOLDER, REMEDY
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
@@ -22,7 +23,6 @@ def require():
 
 @pytest.fixture(scope="session")
 def shared(require):
-    """The folder of public data and R's results, which is kept beside the project."""
-    folder = Path(__file__).resolve().parents[2] / "shared"
-    require((folder / "data").is_dir(), "../shared")
-    return folder
+    """The folder of public data and R's results."""
+    require((FOLDER / "data").is_dir(), f"the public data. {REMEDY}")
+    return FOLDER
