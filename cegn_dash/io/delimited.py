@@ -121,6 +121,7 @@ def _head(data: bytes) -> Iterator[str]:
 
 def _separator(lines: list[str]) -> str:
     """Take the separator that gives most rows one width, then the one that frees most numbers."""
+    # csv.Sniffer fails on R's short header, titles and decimal commas: tests/io/test_libraries.py.
     scores = {}
     for separator in SEPARATORS:
         rows = list(csv.reader([line[:100_000] for line in lines], delimiter=separator))

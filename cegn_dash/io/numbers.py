@@ -55,6 +55,9 @@ def may_group_by_points(cells: Iterable[str]) -> bool:
 
 def parse_numbers(column: pa.ChunkedArray, decimal: Decimal) -> Numbers:
     """Read a column of text or numbers. Infinities count as unreadable."""
+    # Arrow's cast does the converting, but alone refuses a column for one NA or 1,5. pandas'
+    # to_numeric drops such spellings, loses digits and is slower. See tests/io/test_libraries.py
+    # and benchmarks/libraries.py.
     if pa.types.is_string(column.type):
         values, unreadable = _parse_text(column.combine_chunks(), decimal)
     else:

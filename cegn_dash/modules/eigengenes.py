@@ -25,6 +25,7 @@ def eigengene(expression: Floats) -> tuple[Floats, float]:
     """
     x = Profiles.of(impute(expression)).values
     vector = np.sin(np.arange(1.0, x.shape[1] + 1))
+    # LAPACK and ARPACK take longer, even for one vector: see benchmarks/libraries.py.
     if not _iterate(x, vector):
         few_genes = len(x) < x.shape[1]
         leading = np.linalg.eigh(x @ x.T if few_genes else x.T @ x)[1][:, -1]

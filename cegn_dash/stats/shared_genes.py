@@ -13,6 +13,7 @@ def hypergeometric_tails(
     overlap: Ints, first: Ints, second: Ints, total: int
 ) -> tuple[Floats, Floats]:
     """Return Fisher's one-sided p for so much overlap or more, and for so much or less."""
+    # scipy.stats.hypergeom takes hundreds of times as long: see benchmarks/libraries.py.
     from scipy.special import gammaln
 
     x, a, b = (np.array(v, np.int64) for v in np.broadcast_arrays(overlap, first, second))
