@@ -20,7 +20,7 @@ def make_dash(workspace: Workspace, assets: Path) -> dash.Dash:
     settings = workspace.settings
     server = Flask("cegn_dash.web", static_folder=None)
     server.extensions["cegn"] = workspace
-    server.wsgi_app = behind_proxies(server.wsgi_app, settings)  # type: ignore[method-assign]
+    server.wsgi_app = behind_proxies(server.wsgi_app, settings)  # type: ignore[assignment]
     protect(server, workspace)
     add_sessions(server, workspace)
     for blueprint in (routes, downloads, login):
