@@ -21,7 +21,7 @@ def _between_slashes(path: str) -> str:
 
 
 class Settings(BaseSettings):
-    """docs/deployment.md describes each."""
+    """The server's settings, which docs/deployment.md describes."""
 
     model_config = SettingsConfigDict(env_prefix="CEGN_", env_ignore_empty=True, frozen=True)
 

@@ -1,1 +1,1 @@
-"""One file a subcommand of `cegn`. Each imports the engine only when it runs."""
+"""The subcommands of `cegn`, one a file. Each imports the engine only when it runs."""

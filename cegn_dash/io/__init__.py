@@ -1,1 +1,1 @@
-"""Files in and files out."""
+"""Readers and writers of files."""

@@ -62,7 +62,10 @@ def as_assignment(sheet: Sheet, genes: "pd.Index[str]") -> "pd.Series[str]":
 
 
 def _colors(cells: "pd.Series[str]") -> "pd.Series[str]":
-    """Names that differ only in case or spaces are one module, under its most frequent spelling."""
+    """Return each cell's module colour.
+
+    Names that differ only in case or spaces are one module, under its most frequent spelling.
+    """
     spellings: dict[str, str] = {}
     colors = {
         name: spellings.setdefault(folded(name).rstrip("."), _color(name))

@@ -1,8 +1,4 @@
-"""Which column of a matrix holds the ids, which are samples, and which are annotation.
-
-The evidence, strongest first: the user's word, the sample sheet, a column's name, and whether its
-values behave as the samples' do. Where those disagree the user is asked.
-"""
+"""The choice of a matrix's id column, sample columns and annotation columns."""
 
 import fnmatch
 import re
@@ -33,7 +29,10 @@ _NOT_IDS = {"description", "chr", "chromosome", "strand", "start", "end", "lengt
 
 
 class WhichColumns(InputError):  # noqa: N818
-    """Only the user can know which columns are the samples."""
+    """The error that asks the user which columns are the samples.
+
+    Only the user can know which columns are the samples.
+    """
 
     def __init__(self, name: str, reason: str, numeric: Sequence[str]) -> None:
         self.families = families(numeric)
@@ -87,7 +86,7 @@ def is_text(column: Numbers) -> bool:
 
 
 def find_id_column(table: Table, numbers: Sequence[Numbers], samples: Collection[int]) -> int:
-    """Take the first column if it can be ids, else the one whose ids repeat least."""
+    """Return the column of ids: the first if it can be, else the one whose ids repeat least."""
     scores = {}
     first = next((at for at, c in enumerate(table.columns) if c.null_count < len(c)), 0)
     for at, column in enumerate(numbers):
@@ -182,7 +181,10 @@ def find_samples(
 
 
 def _holds_data(column: Numbers, after_ids: bool) -> bool:
-    """A nameless column is no sample if it is empty, or if it numbers the rows before the ids."""
+    """Tell whether a nameless column is a sample.
+
+    A nameless column is no sample if it is empty, or if it numbers the rows before the ids.
+    """
     return after_ids and _has_numbers(column)
 
 

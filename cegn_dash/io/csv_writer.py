@@ -1,4 +1,4 @@
-"""Tables and settings as files."""
+"""Writers of CSV and JSON files."""
 
 import json
 from pathlib import Path

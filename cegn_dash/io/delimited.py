@@ -93,7 +93,10 @@ def _parse(name: str, data: bytes, short_rows: bool) -> Table:
 
 
 def _gct(table: Table, samples: int, traits: int) -> Table:
-    """In GCT 1.3 the first rows describe the samples, which are the last columns."""
+    """Split a GCT 1.3 table into its matrix and its sample sheet.
+
+    In GCT 1.3 the first rows describe the samples, which are the last columns.
+    """
     last = range(len(table.header))[-samples:]
     cells = pd.DataFrame(
         [[table.header[at], *table.text(at, traits)] for at in last],
@@ -189,7 +192,10 @@ def _columns(
 
 
 def _check_quotes(name: str, columns: list[pa.ChunkedArray], separator: str, width: int) -> None:
-    """Two stray quotes make one cell of all the rows between them, and leave the table even."""
+    """Refuse a table in which a quote swallows rows.
+
+    Two stray quotes make one cell of all the rows between them, and leave the table even.
+    """
     for column in columns:
         for cell in column.filter(pc.match_substring_regex(column, r"[\r\n]")).to_pylist():
             if cell.count(separator) >= max(width - 1, 3):

@@ -57,7 +57,10 @@ def _rows(source: Source) -> list[list[str]]:
 
 
 def _looks_like_gmt(rows: list[list[str]]) -> bool:
-    """A table of genes with their statistics has several columns too, but a header or fractions."""
+    """Tell whether rows are those of a GMT file.
+
+    A table of genes with their statistics has several columns too, but a header or fractions.
+    """
     if not any(len(row) > 2 for row in rows) or _is_heading(rows[0][0]):
         return False
     return not any(_FRACTION.fullmatch(cell) for cell in rows[-1][1:])
@@ -70,7 +73,10 @@ def _gmt_sets(rows: list[list[str]]) -> dict[str, list[str]]:
 
 
 def _readable(name: str, description: str) -> str:
-    """Some files have an accession and then a name; others, a name and then a link."""
+    """Return the name to show for a term.
+
+    Some files have an accession and then a name; others, a name and then a link.
+    """
     described = description.lower() not in ("", "na") and "://" not in description
     if described and _ACCESSION.fullmatch(name):
         return f"{description} ({name})"
@@ -78,7 +84,7 @@ def _readable(name: str, description: str) -> str:
 
 
 def _listed_genes(rows: list[list[str]]) -> list[str]:
-    """Take the first column, or the only line."""
+    """Return the genes of a plain list: its first column, or its only line."""
     lines = ["\t".join(row) for row in rows]
     cells = [found for line in lines if (found := re.findall(r'[^\s,;"]+', line))]
     if not cells:

@@ -1,4 +1,4 @@
-"""From a table to an expression matrix."""
+"""The reading of a table as an expression matrix."""
 
 import re
 from collections import Counter
@@ -45,7 +45,10 @@ _TRAIT_NAMES = {"age", "sex", "gender", "batch", "weight", "bmi", "time", "dose"
 
 
 def as_matrix(table: Table, reading: MatrixReading, sheets: Sequence[Sheet] = ()) -> Matrix:
-    """Find the ids, the samples and the annotation. Sample sheets are the best evidence."""
+    """Return a table as a matrix, with its ids, samples and annotation told apart.
+
+    Sample sheets are the best evidence of which is which.
+    """
     if table.rows == 0:
         raise InputError(f"{table.name} has no rows of data.")
     if len(table.header) < 2:
@@ -166,7 +169,10 @@ def _genes_in_rows(
 def _genes_in_columns(
     table: Table, grid: Numbers, reading: MatrixReading, sheets: Sequence[Sheet]
 ) -> Matrix:
-    """Here the id column names the samples, and columns that are no genes describe them."""
+    """Read a matrix that has a row for each sample.
+
+    Here the id column names the samples, and columns that are no genes describe them.
+    """
     names, numbers = column_names(table.header), list(map(Numbers, *grid))
     texts = {
         at for at in np.flatnonzero(grid.unreadable.any(axis=1)).tolist() if is_text(numbers[at])
@@ -289,7 +295,10 @@ def _tidy_genes(matrix: Matrix) -> Matrix:
 
 
 def _like_dates(ids: list[str]) -> list[int]:
-    """Among symbols, a number such as 44256 is a date that has lost its format."""
+    """Return the rows whose ids look like dates.
+
+    Among symbols, a number such as 44256 is a date that has lost its format.
+    """
     symbols = sum(map(str.isdecimal, ids)) < len(ids) / 10
     return [
         row

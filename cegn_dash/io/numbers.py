@@ -94,7 +94,10 @@ def _floats(cells: pa.Array | pa.ChunkedArray) -> Floats:
 
 
 def _parse_text(cells: pa.Array, decimal: Decimal) -> Numbers:
-    """Cast the cells that look plain, which is many times faster than patterns are."""
+    """Read cells of text as numbers.
+
+    Those that look plain are cast, which is many times faster than patterns are.
+    """
     try:
         values = _floats(_plain_cells(cells, decimal))
     except pa.ArrowInvalid:

@@ -1,4 +1,4 @@
-"""Whether a table has its genes in rows or in columns."""
+"""Detection of whether a table has its genes in rows or in columns."""
 
 import re
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ def in_sheets(names: Sequence[str], sheets: Sequence[Sheet]) -> set[str]:
 
 
 def orientation(table: Table, sheets: Sequence[Sheet]) -> Literal["rows", "columns"]:
-    """Judge by the sample sheet, then by how the labels look, then by the shape."""
+    """Return where the genes are, judged by the sample sheet, then the labels, then the shape."""
     rows, columns = table.rows, len(table.header) - 1
     if table.samples is not None or rows > SAMPLES:
         return "rows"

@@ -1,4 +1,4 @@
-"""Sample sheets."""
+"""The reading of a table as a sample sheet."""
 
 import re
 import unicodedata
@@ -20,7 +20,10 @@ def column_names(header: list[str]) -> list[str]:
 
 
 def as_sheet(table: Table, id_column: str | None = None) -> Sheet:
-    """Keep the cells as text, except that numbers such as 1.234,5 are written plainly."""
+    """Return a table as a sample sheet.
+
+    The cells stay text, except that numbers such as 1.234,5 are written plainly.
+    """
     usual_mark = decimal_mark(table.cells())
     columns = {}
     for at, name in enumerate(column_names(table.header)):

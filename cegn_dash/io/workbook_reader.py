@@ -20,7 +20,10 @@ _SPARSE_AREA = 2_000_000
 
 
 class WhichPart(InputError):  # noqa: N818
-    """A file holds several tables, and only the user knows which is meant."""
+    """The error that asks the user to choose a table.
+
+    A file holds several tables, and only the user knows which is meant.
+    """
 
     def __init__(self, name: str, parts: list[str], option: str) -> None:
         super().__init__(f"{name} holds several tables: {listing(parts)}. Choose with `{option}`.")
@@ -85,7 +88,10 @@ def _rest_of_tag(file: IO[bytes]) -> bytes:
 
 
 def _rows(sheet: CalamineSheet) -> list[list[Any]]:
-    """A value in cells that are merged downwards, such as a group's name, holds for each row."""
+    """Return a worksheet's rows.
+
+    A value in cells that are merged downwards, such as a group's name, holds for each row.
+    """
     rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
     top, left = sheet.start or (0, 0)
     for (first, column), (last, last_column) in sheet.merged_cell_ranges or ():
@@ -102,7 +108,10 @@ def _column(cells: tuple[Any, ...]) -> pa.ChunkedArray:
 
 
 def _text(cell: Any) -> str:
-    """A spreadsheet has no whole numbers, so the id 7 arrives as 7.0."""
+    """Return a cell as text.
+
+    A spreadsheet has no whole numbers, so the id 7 arrives as 7.0.
+    """
     if isinstance(cell, CellError):
         return cell.value
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

@@ -51,5 +51,8 @@ def _fill(sheet: Any, table: pd.DataFrame, bold: Any, text: Any) -> None:
 
 
 def _not_rich(value: str) -> str:
-    """XlsxWriter copies text between <r> and </r> into the file as XML."""
+    """Return text that XlsxWriter will not take for rich text.
+
+    XlsxWriter copies text between <r> and </r> into the file as XML.
+    """
     return f"{value} " if value.startswith("<r>") and value.endswith("</r>") else value

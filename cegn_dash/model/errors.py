@@ -8,11 +8,14 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """A file or an option cannot be used. The message gives the place, the cause and the remedy."""
+    """The error for a file or an option that cannot be used.
+
+    The message gives the place, the cause and the remedy.
+    """
 
 
 class Cancelled(Exception):  # noqa: N818
-    """Raise this from a progress callback to stop a run."""
+    """The exception that a progress callback raises to stop a run."""
 
 
 def listing(names: Iterable[object], most: int = 5) -> str:
@@ -23,5 +26,5 @@ def listing(names: Iterable[object], most: int = 5) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """Write '1 gene' or '1,200 genes'."""
+    """Return a count with its noun, such as '1 gene' or '1,200 genes'."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -12,18 +12,18 @@ _FILE_ENDINGS = re.compile(
 
 
 def folded(text: str) -> str:
-    """Ignore letter case, spaces and the Unicode form."""
+    """Return an id without regard to letter case, spaces and the Unicode form."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _mangled(text: str) -> str:
-    """Ignore what R's make.names does: an X before a digit, and dots for other signs."""
+    """Return an id without what R's make.names changes: an X before a digit, and the signs."""
     dotted = re.sub(r"[\W_]+", ".", unicodedata.normalize("NFKC", text).casefold())
     return re.sub(r"^x(?=[\d.])", "", dotted)
 
 
 def _bare(text: str) -> str:
-    """Ignore a folder, the endings of sequencing files and the version of an Ensembl id."""
+    """Return an id without a folder, a sequencing file's ending or an Ensembl version."""
     name = re.split(r"[/\\]", text.casefold())[-1]
     name = name if text.casefold().endswith((".bam", ".sam", ".cram", ".cel", ".gz")) else text
     stem = _FILE_ENDINGS.sub("", name.casefold()) if "." in name else name
@@ -46,7 +46,10 @@ def match_ids(ours: Iterable[str], theirs: Iterable[str]) -> dict[str, str]:
 
 
 def _opposed(first: str, second: str) -> bool:
-    """CD4+ may have become CD4. in R, but it is never CD4-."""
+    """Tell whether two ids that match loosely have opposite signs.
+
+    CD4+ may have become CD4. in R, but it is never CD4-.
+    """
     fewer, more = sorted((first, second), key=lambda name: name.count("+"))
     return more.count("+") > fewer.count("+") and fewer.count(".") <= more.count(".")
 

@@ -1,1 +1,1 @@
-"""From a network to modules and their eigengenes."""
+"""Module detection: trees, cuts, pruning, merging and eigengenes."""

@@ -1,4 +1,4 @@
-"""From the branches of the exclusive network to modules that the other sets really lack."""
+"""Exclusive modules: the branches of the exclusive network that the other sets really lack."""
 
 from collections.abc import Sequence
 
@@ -43,7 +43,10 @@ def _core(genes: Ints, present: Sequence[Floats]) -> Ints:
 
 
 def _is_exclusive(genes: Ints, present: Sequence[Floats], absent: Sequence[Floats]) -> bool:
-    """A shared module is always a little stronger in one set, and β magnifies that difference."""
+    """Tell whether genes correlate far less in the absent sets than in the present ones.
+
+    A shared module is always a little stronger in one set, and β magnifies that difference.
+    """
     # An unsigned module holds opposites, whose correlations would cancel in the mean.
     first = present[0][genes]
     signs = np.sign(Profiles.of(first).values @ eigengene(first)[0])
@@ -52,6 +55,9 @@ def _is_exclusive(genes: Ints, present: Sequence[Floats], absent: Sequence[Float
 
 
 def _mean_correlation(expression: Floats, signs: Floats) -> float:
-    """The squared sum of n unit vectors is n plus all their products: no matrix is needed."""
+    """Return the mean correlation among genes, each turned by its sign.
+
+    The squared sum of n unit vectors is n plus all their products: no matrix is needed.
+    """
     total, genes = signs @ Profiles.of(expression).values, len(expression)
     return float((total @ total - genes) / (genes * (genes - 1)))

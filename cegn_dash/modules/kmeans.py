@@ -16,7 +16,10 @@ _ELBOW_STARTS = 3
 
 
 def kmeans_modules(expression: Floats, clusters: int, min_size: int) -> Ints:
-    """Label the best of ten starts by size. Small clusters and constant genes turn grey."""
+    """Return the labels of k-means' best of ten starts, numbered by size.
+
+    Small clusters and constant genes turn grey.
+    """
     x, varying, distinct = _points(expression)
     labels = np.zeros(len(expression), np.int64)
     if distinct:

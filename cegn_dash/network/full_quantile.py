@@ -1,6 +1,6 @@
 """Full-quantile calibration, as R's `networkCalibration = "full quantile"`.
 
-The r-th smallest overlap of every set becomes the mean of the sets' r-th smallest overlaps.
+The r-th smallest value of every set's TOM becomes the mean of the sets' r-th smallest values.
 """
 
 from collections.abc import Sequence
@@ -47,9 +47,12 @@ def curves(ordered: Sequence[Floats]) -> Floats:
 
 @kernel
 def _look_up(values: Array, ordered: Array, starts: Ints, target: Floats) -> Floats:
-    """A table of leading bits narrows each search to a few neighbouring entries."""
+    """Return the target at each value's rank.
+
+    A table of leading bits narrows each search to a few neighbouring entries.
+    """
     out = np.empty(len(values), np.float32)
-    # One sweep for each lookup in a large array, so that the misses of the cache overlap.
+    # One sweep for each lookup in a large array, so that the misses of the cache run at once.
     low, high = starts[values >> _SHIFT], starts[(values >> _SHIFT) + 1]
     for k in range(len(values)):
         low[k], high[k] = (

@@ -85,7 +85,10 @@ def _rescore(
     columns: Ints,
     ranks: bool,
 ) -> None:
-    """Go through the pairs pattern by pattern, scoring a row again only when the gaps change."""
+    """Recompute the correlations of pairs with gaps.
+
+    Go through the pairs pattern by pattern, scoring a row again only when the gaps change.
+    """
     samples = x.shape[1]
     own, others = np.empty(samples), np.empty(y.shape)
     kept, at = np.empty(samples), np.empty(samples, np.int64)

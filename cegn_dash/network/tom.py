@@ -41,7 +41,8 @@ def _panels(a: Floats, tick: Tick) -> Iterator[Floats]:
     def fill(tile: tuple[Floats, slice, slice]) -> tuple[Floats, slice, slice]:
         panel, rows, columns = tile
         shifted = offsets[rows] - (offsets[rows.start] + rows.start + 1)
-        _overlap(a[rows] @ a[columns].T, a, connectivity, rows.start, columns.start, shifted, panel)
+        paths = a[rows] @ a[columns].T
+        _fill_tom(paths, a, connectivity, rows.start, columns.start, shifted, panel)
         return tile
 
     done = 0
@@ -54,7 +55,7 @@ def _panels(a: Floats, tick: Tick) -> Iterator[Floats]:
 
 
 @kernel
-def _overlap(
+def _fill_tom(
     shared: Floats, a: Floats, k: Floats, top: int, left: int, offsets: Ints, panel: Floats
 ) -> None:
     right = left + shared.shape[1]

@@ -1,1 +1,1 @@
-"""From matrices as read to matrices fit for a network."""
+"""Preparation of matrices for a network: matching, transforms, adjustment and filters."""

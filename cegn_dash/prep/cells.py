@@ -1,4 +1,4 @@
-"""What the cells of a sample sheet's column mean."""
+"""The reading of a sample sheet's cells as numbers or categories."""
 
 import re
 from typing import Any
@@ -18,7 +18,7 @@ GROUPED = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 
 
 def natural_key(text: str) -> list[Any]:
-    """Sort day 2 before day 10."""
+    """Return a key that sorts day 2 before day 10."""
     parts = re.split(r"(\d{1,18})", text.casefold())
     return [int(part) if at % 2 else part for at, part in enumerate(parts)]
 

@@ -1,4 +1,4 @@
-"""One spelling of each gene's id across the matrices."""
+"""Matching of gene ids across matrices, so that each gene has one spelling."""
 
 from dataclasses import replace
 

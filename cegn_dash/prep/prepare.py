@@ -1,4 +1,4 @@
-"""The order of preparation: choose samples, share genes, transform, adjust, filter."""
+"""Preparation of a study, in order: choose samples, share genes, transform, adjust, filter."""
 
 from collections.abc import Collection, Mapping
 
@@ -114,7 +114,10 @@ def _without_excluded(
 def _without_failed(
     key: str, counts: pd.DataFrame, sets: dict[str, Samples], dropped: list[Dropped]
 ) -> tuple[pd.DataFrame, dict[str, Samples]]:
-    """A sample with no counts at all has no size factor."""
+    """Drop the samples that have no counts.
+
+    A sample with no counts at all has no size factor.
+    """
     failed = counts.columns[np.flatnonzero(~(counts.to_numpy() > 0).any(axis=0))]
     sets = dict(sets)
     for name, (matrix, ids) in sets.items():
@@ -200,7 +203,10 @@ def _transformed(
 def _most_variable(
     frames: dict[str, pd.DataFrame], options: Preparation, dropped: list[Dropped]
 ) -> dict[str, pd.DataFrame]:
-    """Rank within each set and then average, so that no platform's scale decides alone."""
+    """Keep the `top_genes` most variable genes.
+
+    Rank within each set and then average, so that no platform's scale decides alone.
+    """
     genes = next(iter(frames.values())).index
     if options.top_genes == "all" or options.top_genes >= len(genes):
         return frames

@@ -1,4 +1,4 @@
-"""One row for each gene id."""
+"""Collapsing of repeated gene ids to one row each."""
 
 from dataclasses import replace
 

@@ -90,7 +90,10 @@ def _rows(sheet: Sheet, column: str, matches: dict[str, str]) -> pd.DataFrame:
 
 
 def _combine(known: pd.DataFrame, rows: pd.DataFrame, source: str) -> pd.DataFrame:
-    """Columns of one name fill each other's gaps. If they disagree, both are kept."""
+    """Add a sheet's columns to those already known.
+
+    Columns of one name fill each other's gaps. If they disagree, both are kept.
+    """
     columns = dict(known.items())
     spelled = {folded(name): name for name in known.columns}
     for label, cells in rows.items():

@@ -1,4 +1,4 @@
-"""From the columns of a sample sheet to numbers that can be correlated."""
+"""Coding of a sample sheet's columns as numbers that can be correlated."""
 
 import re
 from collections.abc import Mapping

@@ -63,7 +63,18 @@ def example_files() -> dict[str, bytes]:
 
 
 def example_gene_sets() -> dict[str, list[str]]:
-    """Return made-up pathways: two that lean on each planted module, and thirty of random genes."""
+    """Return made-up pathways for the example study.
+
+    Two lean on each planted module, and thirty are of random genes.
+
+    Returns:
+        Each pathway's genes by its name, as the `gene_sets` of `run` takes them.
+
+    Example:
+        >>> pathways = example_gene_sets()
+        >>> len(pathways), next(iter(pathways))
+        (52, 'Simulated pathway 1 of A')
+    """
     planted = example_tables()[0]["Control"]["planted_module"]
     rng, sets = np.random.default_rng(2009), {}
     for module in [*MODULES, *PARTIAL]:

@@ -16,7 +16,7 @@ FAITHFUL = 0.95
 
 @dataclass(frozen=True)
 class Score:
-    """Counts of modules. A share of no modules is NaN."""
+    """The counts of modules by which a result is scored. A share of no modules is NaN."""
 
     true_positives: int
     """Shared modules that were detected."""
@@ -30,17 +30,17 @@ class Score:
 
     @property
     def sensitivity(self) -> float:
-        """TP / (TP + FN)."""
+        """The share of the shared modules that are detected: TP / (TP + FN)."""
         return _share(self.true_positives, self.true_positives + self.false_negatives)
 
     @property
     def specificity(self) -> float:
-        """TN / (TN + FP)."""
+        """The share of the other true modules that are not detected: TN / (TN + FP)."""
         return _share(self.true_negatives, self.true_negatives + self.false_positives)
 
     @property
     def precision(self) -> float:
-        """TP / (TP + FP)."""
+        """The share of the detected true modules that are shared: TP / (TP + FP)."""
         return _share(self.true_positives, self.true_positives + self.false_positives)
 
     @property
@@ -50,10 +50,25 @@ class Score:
 
 
 def score(truth: Simulation, assignment: "pd.Series[str]", eigengenes: pd.DataFrame) -> Score:
-    """Score a `Result`'s `assignment` and `eigengenes`. Genes that it lacks count as grey.
+    """Score found modules against the planted ones.
 
     A true module is detected if its best match by Fisher's exact test is not grey. A found module
     is compared with the seed of its own best match, so one made of background is never faithful.
+
+    Args:
+        truth: The simulation that was analysed.
+        assignment: A `Result`'s `assignment`. Genes that it lacks count as grey.
+        eigengenes: The same `Result`'s `eigengenes`.
+
+    Returns:
+        The counts of modules, with their sensitivity, specificity, precision and fidelity.
+
+    Example:
+        >>> import cegn_dash
+        >>> truth = cegn_dash.simulate(genes=1000)
+        >>> result = cegn_dash.run(truth.sets, power=12)
+        >>> score(truth, result.assignment, result.eigengenes).sensitivity
+        1.0
     """
     from scipy.stats import hypergeom
 

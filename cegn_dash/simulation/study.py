@@ -89,6 +89,16 @@ def simulate(
         blocks: The number of blocks, each of 2 to 4 correlated modules.
         smallest_module: The fewest genes in a module.
         absent: The share of the modules that each set lacks.
+
+    Returns:
+        The sets and their sample sheet, with the true modules and eigengenes.
+
+    Example:
+        >>> truth = simulate(genes=1000, samples=(30, 40), noise=0.2)
+        >>> {name: matrix.shape for name, matrix in truth.sets.items()}
+        {'Set1': (1000, 30), 'Set2': (1000, 40)}
+        >>> int((truth.modules != "none").sum())
+        700
     """
     return _draw(_Recipe.pick(locals()))
 

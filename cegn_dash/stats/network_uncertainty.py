@@ -1,8 +1,4 @@
-"""Whether two sets' eigengene networks differ, and how precisely each difference is known.
-
-The modules and each sample's eigengene scores are held fixed. Arrays are modules × samples; `pairs`
-holds the positions, in each set, of the samples that come from one subject.
-"""
+"""Permutation tests and bootstrap intervals for differences between eigengene networks."""
 
 from collections.abc import Callable
 
@@ -100,7 +96,10 @@ def difference_intervals(
 
 
 def _in_batches(draw: Callable[[], Floats], count: int, tick: Tick) -> Floats:
-    """Only whole batches are drawn, so a longer run begins with the draws of a shorter one."""
+    """Return `count` draws, made a batch at a time.
+
+    Only whole batches are drawn, so a longer run begins with the draws of a shorter one.
+    """
     batches = []
     for start in range(0, count, _BATCH):
         tick(start / count)

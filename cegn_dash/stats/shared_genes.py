@@ -1,4 +1,4 @@
-"""The overlap of gene lists, and of two assignments of genes to modules (R's `overlapTable`)."""
+"""The genes that two lists, or two assignments to modules, share (R's `overlapTable`)."""
 
 import numpy as np
 import pandas as pd
@@ -10,13 +10,13 @@ from cegn_dash.stats.p_values import false_discovery_rate
 
 
 def hypergeometric_tails(
-    overlap: Ints, first: Ints, second: Ints, total: int
+    shared: Ints, first: Ints, second: Ints, total: int
 ) -> tuple[Floats, Floats]:
-    """Return Fisher's one-sided p for so much overlap or more, and for so much or less."""
+    """Return Fisher's one-sided p for so many shared genes or more, and for so many or fewer."""
     # scipy.stats.hypergeom takes hundreds of times as long: see benchmarks/libraries.py.
     from scipy.special import gammaln
 
-    x, a, b = (np.array(v, np.int64) for v in np.broadcast_arrays(overlap, first, second))
+    x, a, b = (np.array(v, np.int64) for v in np.broadcast_arrays(shared, first, second))
     log_factorials = gammaln(np.arange(1, total + 2))
     upper, lower = _tails(x.ravel(), a.ravel(), b.ravel(), total, log_factorials)
     return upper.reshape(x.shape), lower.reshape(x.shape)
@@ -42,7 +42,7 @@ def shared_genes(first: "pd.Series[str]", second: "pd.Series[str]") -> pd.DataFr
 def moved_genes(table: pd.DataFrame) -> int:
     """Count the genes in a table of `shared_genes` that changed module, whatever its colour.
 
-    Each module is paired with one successor, the largest overlaps first, and grey with grey.
+    Each module is paired with one successor, most shared genes first, and grey with grey.
     """
     stayed, before, after = 0, set(), set()
     ranked = table.sort_values("overlap", ascending=False, kind="stable")

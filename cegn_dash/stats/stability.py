@@ -62,7 +62,7 @@ def h_indices(matches: list[Match]) -> dict[str, Floats]:
 
 
 def verdicts(jaccard: Floats, random: Floats, replicates: int) -> list[str]:
-    """Apply `RULE`."""
+    """Return each module's grade by `RULE`: stable, fair or unstable."""
     if replicates < FEWEST_REPLICATES:
         return [""] * len(jaccard)
     unstable = (jaccard < FAIR) | (jaccard < random + MARGIN)

@@ -31,7 +31,9 @@ def associate(eigengenes: Floats, traits: Floats) -> Associations:
 
 
 def consensus_associations(sets: Sequence[Associations]) -> Associations:
-    """Where all sets agree in sign, take the r nearest zero, the largest p and the smallest n.
+    """Combine the sets' associations into those of the consensus.
+
+    Where all sets agree in sign, take the r nearest zero, the largest p and the smallest n.
 
     Elsewhere r and p are NaN, as in the WGCNA tutorial. Those pairs were tested all the same, so
     they stay in the FDR's family with p = 1.

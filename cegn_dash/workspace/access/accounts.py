@@ -24,7 +24,10 @@ def user_name(text: str) -> str:
 
 @dataclass(frozen=True)
 class Accounts:
-    """Sessions carry their account's stamp, so a new password or a removal ends them all."""
+    """The users of a server, with their hashed passwords.
+
+    Sessions carry their account's stamp, so a new password or a removal ends them all.
+    """
 
     path: Path
 
