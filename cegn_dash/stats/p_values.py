@@ -13,12 +13,16 @@ def correlation_p(r: Floats, n: Array) -> Floats:
 
 
 def false_discovery_rate(p: Floats) -> Floats:
-    """Adjust by Benjamini and Hochberg. The family is every p of the array that is not NaN."""
-    flat = p.ravel()
-    order = np.argsort(flat)[: np.count_nonzero(~np.isnan(flat))][::-1]
-    adjusted = np.full(flat.shape, np.nan)
-    adjusted[order] = np.minimum.accumulate(flat[order] * len(order) / np.arange(len(order), 0, -1))
-    return adjusted.reshape(p.shape)
+    """Return Benjamini and Hochberg's adjusted p-values, as R's `p.adjust(method = "BH")`.
+
+    The family is every p of the array that is not NaN.
+    """
+    adjusted, tested = np.full(p.shape, np.nan), ~np.isnan(p)
+    if tested.any():
+        from scipy.stats import false_discovery_control  # Slow to import.
+
+        adjusted[tested] = false_discovery_control(p[tested])
+    return adjusted
 
 
 def difference_p(r: Floats, n: Array, other: Floats, other_n: Array) -> tuple[Floats, Floats]:

@@ -42,7 +42,8 @@ def test_p_values_keep_their_digits_at_both_ends(n):
 
 @given(st.lists(st.sampled_from([0.0, 0.01, 0.5, 1.0]) | st.floats(0, 1), min_size=1))
 def test_the_fdr_is_benjamini_and_hochbergs(p):
-    expected = [np.nan, *np.atleast_1d(stats.false_discovery_control(p))]
+    scaled = [(own, own * len(p) / sum(other <= own for other in p)) for own in p]
+    expected = [np.nan, *(min(q for other, q in scaled if other >= own) for own in p)]
     assert_allclose(false_discovery_rate(np.array([np.nan, *p])), expected, atol=1e-300)
 
 
