@@ -55,6 +55,9 @@ def may_group_by_points(cells: Iterable[str]) -> bool:
 
 def parse_numbers(column: pa.ChunkedArray, decimal: Decimal) -> Numbers:
     """Read a column of text or numbers. Infinities count as unreadable."""
+    # Arrow's cast does the converting, but alone refuses a column for one NA or 1,5. pandas'
+    # to_numeric drops such spellings, loses digits and is slower. See tests/io/test_libraries.py
+    # and benchmarks/libraries.py.
     if pa.types.is_string(column.type):
         values, unreadable = _parse_text(column.combine_chunks(), decimal)
     else:
@@ -91,7 +94,10 @@ def _floats(cells: pa.Array | pa.ChunkedArray) -> Floats:
 
 
 def _parse_text(cells: pa.Array, decimal: Decimal) -> Numbers:
-    """Cast the cells that look plain, which is many times faster than patterns are."""
+    """Read cells of text as numbers.
+
+    Those that look plain are cast, which is many times faster than patterns are.
+    """
     try:
         values = _floats(_plain_cells(cells, decimal))
     except pa.ArrowInvalid:
