@@ -6,12 +6,19 @@ from contextlib import contextmanager
 
 import click
 
+from cegn_dash.commands.preload import preloading
 from cegn_dash.model.progress import Progress
 
 
 @contextmanager
 def show_progress() -> Iterator[Progress]:
-    """Yield a callback that shows each step."""
+    """Yield a callback that shows each step, and that loads what later steps need meanwhile."""
+    with _display() as shown, preloading(shown) as progress:
+        yield progress
+
+
+@contextmanager
+def _display() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         seen = set()
 
