@@ -26,6 +26,32 @@ from cegn_dash.api import to_anndata as to_anndata
 from cegn_dash.api import write as write
 
 __version__: str
+__all__ = [
+    "AnalysisWarning",
+    "Cancelled",
+    "InputError",
+    "Prepared",
+    "Result",
+    "Scan",
+    "Study",
+    "compare",
+    "example_gene_sets",
+    "example_study",
+    "load",
+    "methods_text",
+    "module_graph",
+    "pl",
+    "plots",
+    "prepare",
+    "read_study",
+    "run",
+    "sample_quality",
+    "scan_powers",
+    "simulate",
+    "table",
+    "to_anndata",
+    "write",
+]
 
 def prepare(
     study: Any,

@@ -6,6 +6,44 @@ from plotly.graph_objects import Figure
 
 from cegn_dash.api import Prepared, Result, Scan, Study
 
+__all__ = [
+    "calibration",
+    "chance_sizes",
+    "compare_modules",
+    "compare_on_tree",
+    "distributions",
+    "eigengene_graph",
+    "eigengene_groups",
+    "eigengene_networks",
+    "enrichment",
+    "gene_categories",
+    "gene_significance",
+    "gene_tree",
+    "hub_graph",
+    "merge_tree",
+    "meta_modules",
+    "module_heatmap",
+    "module_pair",
+    "module_preservation",
+    "module_shift",
+    "module_trait",
+    "overall_preservation",
+    "permutation_test",
+    "power_scan",
+    "principal_components",
+    "sample_connectivity",
+    "sample_tree",
+    "shared_genes",
+    "stability",
+    "stability_against",
+    "stability_by_finder",
+    "stability_by_set",
+    "stability_by_size",
+    "stability_curve",
+    "tom_heatmap",
+    "trait_heatmap",
+]
+
 def calibration(result: Result) -> Figure:
     """Draw each set's TOM quantiles against the reference set's, before and after calibration.
 

@@ -62,11 +62,18 @@ coarser = cegn.run(study, power=scan.power, merge_cut_height=0.6, cache_dir=cach
 print(cegn.compare(result, coarser).query("overlap > 0"))
 
 # %% [markdown]
-# Figures are Plotly's: in a notebook, `figures["gene-tree"].show()` draws one.
+# Figures are Plotly's. A notebook draws one that ends a cell; elsewhere, call its `show()`.
 
 # %%
-figures = cegn.plots(result)
-print(list(figures))
+tree = cegn.pl.gene_tree(result, traits=["weight"])
+heatmap = cegn.pl.module_heatmap(result, module="blue", set_name="Treated")
+
+# %% [markdown]
+# Keep the result. The dashboard imports this file too.
+
+# %%
+result.save(out / "example.cegn.zip", overwrite=True)
+print(cegn.load(out / "example.cegn.zip"))
 
 # %% [markdown]
 # Write the tables, the report and a script that finds the same modules in R.

@@ -29,11 +29,13 @@ def stubs() -> dict[Path, str]:
         "from cegn_dash import pl as pl",
         *(f"from cegn_dash.api import {name} as {name}" for name in others),
         "__version__: str",
+        f"__all__ = {[*api.__all__, 'pl']}",
         *(_function(getattr(api, name)) for name in with_options),
     ]
     figures = [
         "from plotly.graph_objects import Figure",
         "from cegn_dash.api import Prepared, Result, Scan, Study",
+        f"__all__ = {pl.__all__}",
         *(_function(getattr(pl, name)) for name in pl.__all__),
     ]
     texts = {PACKAGE / "__init__.pyi": package, PACKAGE / "pl.pyi": figures}

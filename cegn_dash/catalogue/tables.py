@@ -72,9 +72,14 @@ def file_tables() -> dict[str, Table]:
     return {name: entry for name, entry in tables().items() if entry.sheet}
 
 
+def each_table(result: Result) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Yield the files' tables that a result has, with their names, as they are made."""
+    return _made(((name, entry.for_file) for name, entry in file_tables().items()), result)
+
+
 def all_tables(result: Result) -> dict[str, pd.DataFrame]:
     """Return the files' tables that a result has."""
-    return dict(_made(((name, e.for_file) for name, e in file_tables().items()), result))
+    return dict(each_table(result))
 
 
 def report_tables(result: Result) -> dict[str, pd.DataFrame]:

@@ -8,13 +8,14 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 from cegn_dash import __version__
-from cegn_dash.catalogue.tables import all_tables, file_tables
+from cegn_dash.catalogue.tables import each_table, file_tables
 from cegn_dash.export.config import config_text
 from cegn_dash.export.overwriting import CONFIG, SUMMARY, protect, publish, written_earlier
 from cegn_dash.io.csv_writer import write_csv, write_json
 from cegn_dash.io.files import content_hash
 from cegn_dash.model.errors import InputError, listing
 from cegn_dash.model.options import EXPORT_NAMES, Export
+from cegn_dash.parallel import in_order
 from cegn_dash.results.result import Result
 
 
@@ -72,12 +73,13 @@ def summary(result: Result) -> dict[str, Any]:
 def write_files(result: Result, folder: Path, exports: Collection[Export] = ()) -> None:
     """Write every table and some exports in place of an earlier run's, or change nothing."""
     earlier = check_ready(folder, exports, result.files.paths)
-    tables = all_tables(result)
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".cegn-") as scratch:
         draft = Path(scratch)
-        for name, table in tables.items():
-            write_csv(table, draft / f"{name}.csv")
+        # Writing releases the GIL, so it goes on while the next tables are made.
+        list(
+            in_order(lambda made: write_csv(made[1], draft / f"{made[0]}.csv"), each_table(result))
+        )
         for kind in dict.fromkeys(exports):
             from cegn_dash.export.formats import EXPORTS
 

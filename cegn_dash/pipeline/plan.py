@@ -25,8 +25,11 @@ class Scan(NamedTuple):
     """The scale-free fit of each set at each power, the power that it suggests, and why."""
 
     table: pd.DataFrame
+    """A row a set and power, as in power_scan.csv."""
     power: int
+    """The β that a run would take."""
     reason: Notice
+    """Why it would."""
 
     def __repr__(self) -> str:
         return f"<Scan: β = {self.power} is suggested for {listing(self.table['set'].unique())}>"

@@ -71,7 +71,7 @@ def example_gene_sets() -> dict[str, list[str]]:
         Each pathway's genes by its name, as the `gene_sets` of `run` takes them.
 
     Example:
-        >>> pathways = example_gene_sets()
+        >>> pathways = cegn.example_gene_sets()
         >>> len(pathways), next(iter(pathways))
         (52, 'Simulated pathway 1 of A')
     """

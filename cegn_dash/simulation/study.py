@@ -94,7 +94,7 @@ def simulate(
         The sets and their sample sheet, with the true modules and eigengenes.
 
     Example:
-        >>> truth = simulate(genes=1000, samples=(30, 40), noise=0.2)
+        >>> truth = cegn.simulate(genes=1000, samples=(30, 40), noise=0.2)
         >>> {name: matrix.shape for name, matrix in truth.sets.items()}
         {'Set1': (1000, 30), 'Set2': (1000, 40)}
         >>> int((truth.modules != "none").sum())

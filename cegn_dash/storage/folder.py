@@ -34,7 +34,7 @@ class ProjectFolder:
         content = json.loads((self.folder / "project.json").read_text("utf-8"))
         if content["format"] > FORMAT:
             raise InputError("This project was saved by a newer cegn-dash. Upgrade to open it.")
-        return Record.model_validate(content)
+        return Record.model_validate(content | {"format": FORMAT})
 
     def write(self, record: Record) -> None:
         """Replace the record."""

@@ -13,7 +13,7 @@ from cegn_dash.model.notes import Note
 from cegn_dash.model.parameters import FIELDS, Parameters, Resampling
 from cegn_dash.model.reading import Assembly
 
-FORMAT = 1
+FORMAT = 2
 UNTITLED = "Untitled project"
 """A new project's name, until its first run names it after its sets."""
 

@@ -72,7 +72,11 @@ def test_every_file_is_listed_with_its_columns():
 def test_every_export_and_public_name_is_listed():
     listed = rows("exports.md")
     assert {kind: listed[kind][0].strip("`/") for kind in EXPORT_NAMES} == EXPORT_NAMES
-    assert [name for name in cegn_dash.__all__ if f"`{name}" not in page("python.md")] == []
+    assert [
+        name
+        for name in [*cegn_dash.__all__, *cegn_dash.pl.__all__]
+        if f"`{name}" not in page("python.md")
+    ] == []
 
 
 @pytest.mark.parametrize("name", ["from-r.md", "exports.md", "command-line.md"])
@@ -86,5 +90,6 @@ def test_the_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = runpy.run_path(DOCS / "example.py")
     assert len(names["coarser"].colors) < len(names["result"].colors) == 8
-    assert "gene-tree" in names["figures"]
+    assert names["tree"].layout.title.text == "Consensus gene tree"
+    assert "gene-tree" in cegn_dash.plots(names["coarser"])
     assert (tmp_path / "example-results/report.html").exists()

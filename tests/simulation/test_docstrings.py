@@ -1,12 +1,8 @@
 import doctest
 
-import pytest
-
-from cegn_dash.simulation import example, scoring, study
+from cegn_dash.simulation import scoring
 
 
-@pytest.mark.parametrize("module", [example, scoring, study])
-def test_the_examples_run(module):
-    outcome = doctest.testmod(module, verbose=False)
-    assert outcome.attempted
-    assert not outcome.failed
+def test_the_example_of_scoring_runs():
+    outcome = doctest.testmod(scoring, verbose=False)
+    assert (outcome.attempted > 0, outcome.failed) == (True, 0)

@@ -9,15 +9,13 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
 import psutil
 
-from cegn_dash.simulation.genes import genes_around
 from cegn_dash.storage.schema import Record, Sharing
 from cegn_dash.workspace import jobs
 from cegn_dash.workspace.projects import edits
 from cegn_dash.workspace.projects.uploads import add_file
+from tests.small_study import three_modules
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSWORD = "correct horse"
@@ -28,18 +26,9 @@ PLANTED = ["turquoise"] * 80 + ["blue"] * 60 + ["brown"] * 40
 
 def study_files():
     """Every name in them starts with "Secret", so that a test can see where they get to."""
-    rng = np.random.default_rng(1)
-    planted = np.repeat([0, 1, 2], [80, 60, 40])
-    genes = pd.Index([f"SecretGene{at}" for at in range(len(planted))], name="gene")
-    files, sheets = {}, []
-    for name in ("SecretLeft", "SecretRight"):
-        seeds = rng.normal(size=(3, 60))
-        seeds[2] = 0.6 * seeds[1] + 0.8 * seeds[2]
-        values = 8 + genes_around(rng, seeds[planted], rng.uniform(0.8, 0.95, len(genes)))
-        samples = [f"{name}_{at}" for at in range(60)]
-        files[f"{name}.csv"] = pd.DataFrame(values.round(3), genes, samples).to_csv()
-        sheets.append(pd.DataFrame({"sample": samples, "SecretWeight": seeds[0].round(2)}))
-    files["SecretSheet.csv"] = pd.concat(sheets).to_csv(index=False)
+    files = three_modules(
+        ("SecretLeft", "SecretRight"), "SecretGene{at}", "SecretSheet", "SecretWeight"
+    )
     return {name: text.encode() for name, text in files.items()}
 
 

@@ -26,7 +26,7 @@ def replicates_key(project):
     result = project.result(record.current)
     [experiment] = ResamplingRun(
         result, planned(record.setup, result), Runner(project.store)
-    ).experiments
+    ).resamplers
     return experiment.key
 
 

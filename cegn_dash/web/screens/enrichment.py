@@ -56,6 +56,7 @@ def overview(context: ScreenContext) -> list[Node]:
     ]
     return [
         figure_card(context, partial(figures.enrichment, lists=kind), tools=tools),
+        *notice_list(result.enrichment.notices),
         _library(context),
     ]
 
@@ -83,7 +84,7 @@ def of_module(context: ScreenContext, color: str) -> list[Node]:
             f"Enrichment of {color}",
             form(option(context, "top_list")) if length else None,
             term_grid("terms", table),
-            *notice_list(n for n in result.notices if n.code.startswith("gene-sets")),
+            *notice_list(result.enrichment.notices),
             tools=tools,
             about=figures.TEST,
         ),

@@ -73,6 +73,7 @@ def render(context: ScreenContext) -> list[Node]:
         "function": _enrichment,
     }
     panel = panels[context.choice("panel", list(_PANELS))]
+    in_panel = result.enrichment.notices if panel is _enrichment else []
     return [
         heading(
             "Modules",
@@ -83,7 +84,7 @@ def render(context: ScreenContext) -> list[Node]:
         _tree(context, controls, advanced, _moves(context)),
         row(tabs(context, "panel", _PANELS, "What to show")),
         panel(context),
-        *notice_list(result.notices, fold=True),
+        *notice_list((n for n in result.notices if n not in in_panel), fold=True),
     ]
 
 
