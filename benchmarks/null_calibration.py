@@ -13,11 +13,12 @@ import pandas as pd
 from cegn_dash import api
 from cegn_dash.modules.eigengenes import eigengene
 from cegn_dash.stats.network_uncertainty import difference_intervals, permutation_p
+from cegn_dash.stats.subject_draws import unrelated
 
 MODULES, GENES_A_MODULE = 8, 20
 
 
-class SampleDesign(NamedTuple):
+class TwoSets(NamedTuple):
     """Two sets whose eigengene networks are the same."""
 
     name: str
@@ -30,20 +31,20 @@ class SampleDesign(NamedTuple):
 
 
 DESIGNS = [
-    SampleDesign("15 and 15", (15, 15)),
-    SampleDesign("30 and 30", (30, 30)),
-    SampleDesign("130 and 130", (130, 130)),
-    SampleDesign("20 and 80", (20, 80)),
-    SampleDesign("50 and 50, heavy tails", (50, 50), heavy_tails=True),
-    SampleDesign("8 pairs", (8, 8), 8),
-    SampleDesign("15 pairs", (15, 15), 15),
-    SampleDesign("50 pairs", (50, 50), 50),
-    SampleDesign("30 and 40, with 20 pairs", (30, 40), 20),
-    SampleDesign("50 pairs, not declared", (50, 50), 50, declared=False),
+    TwoSets("15 and 15", (15, 15)),
+    TwoSets("30 and 30", (30, 30)),
+    TwoSets("130 and 130", (130, 130)),
+    TwoSets("20 and 80", (20, 80)),
+    TwoSets("50 and 50, heavy tails", (50, 50), heavy_tails=True),
+    TwoSets("8 pairs", (8, 8), 8),
+    TwoSets("15 pairs", (15, 15), 15),
+    TwoSets("50 pairs", (50, 50), 50),
+    TwoSets("30 and 40, with 20 pairs", (30, 40), 20),
+    TwoSets("50 pairs, not declared", (50, 50), 50, declared=False),
 ]
 
 
-def null_eigengenes(design: SampleDesign, rng: np.random.Generator) -> list[np.ndarray]:
+def null_eigengenes(design: TwoSets, rng: np.random.Generator) -> list[np.ndarray]:
     """Return each set's eigengenes, computed from noisy genes around correlated seeds."""
     mixing = np.hstack([np.eye(MODULES), rng.normal(0, 0.7, (MODULES, 2))])
     mixing /= np.linalg.norm(mixing, axis=1, keepdims=True)
@@ -61,13 +62,15 @@ def null_eigengenes(design: SampleDesign, rng: np.random.Generator) -> list[np.n
     return sets
 
 
-def network_rates(design: SampleDesign, studies: int, resamples: int = 399) -> dict[str, float]:
+def network_rates(design: TwoSets, studies: int, resamples: int = 399) -> dict[str, float]:
     """Return how often D and C are called different, and how often an interval holds 0."""
     rng = np.random.default_rng(1)
-    paired = np.arange(design.shared if design.declared else 0)
+    first, second = unrelated(design.samples)
+    shared = design.shared if design.declared else 0
+    subjects = first, np.concatenate([first[:shared], second[shared:]])
     p, covered = [], []
     for _ in range(studies):
-        both = (*null_eigengenes(design, rng), (paired, paired))
+        both = (*null_eigengenes(design, rng), subjects)
         p.append(permutation_p(*both, resamples, rng))
         low, high = difference_intervals(*both, resamples, rng)
         covered.append((low <= 0) & (high >= 0))

@@ -65,20 +65,35 @@ def _option(project: Project, name: str, key: str, value: Any) -> None:
     setup = project.read().setup
     if value == "" and name == "cut_height":
         value = "auto"
-    elif name == "use_set" and not value:
-        raise InputError("Keep at least one set.")
-    elif name == "use_set" and set(value) >= set(project.reader(setup).study().sets):
-        value = None
+    elif name in ("use_set", "set_place"):
+        name, value = "use_set", _sets_in_order(project, setup, value, int(key) if key else None)
     elif name == "power" and key:
         value = _powers(project, setup, key, value)
-    elif name == "set_settings":
-        others = dict(setup.parameters.alongside.set_settings)
+    elif name in ("set_settings", "survival"):
+        others = dict(setup.parameters.options()[name])
         others.pop(key, None)
         value = others | ({key: value} if value else {})
     elif name in ("trait", "trait_order"):
         value = _trait_types(project, setup, key, value, order=name == "trait_order")
         name = "trait"
     edits.set_options(project, {name: None if value in ("", []) else value})
+
+
+def _sets_in_order(project: Project, setup: Setup, chosen: Any, place: int | None) -> Any:
+    """Return `use_set` once sets are ticked, or one is moved to a place."""
+    if not chosen:
+        raise InputError("Keep at least one set.")
+    every = list(project.reader(setup).study().sets)
+    order = [name for name in setup.parameters.preparation.use_set if name in every] or every
+    if place is not None:
+        order = [name for name in order if name != chosen]
+        order.insert(place, chosen)
+    else:
+        by_default = order == [name for name in every if name in order]
+        order = [
+            name for name in dict.fromkeys(every if by_default else order + every) if name in chosen
+        ]
+    return None if order == every else order
 
 
 def _powers(project: Project, setup: Setup, name: str, value: Any) -> Any:

@@ -16,6 +16,7 @@ from cegn_dash.api import Study as Study
 from cegn_dash.api import compare as compare
 from cegn_dash.api import example_gene_sets as example_gene_sets
 from cegn_dash.api import example_study as example_study
+from cegn_dash.api import example_trial as example_trial
 from cegn_dash.api import load as load
 from cegn_dash.api import methods_text as methods_text
 from cegn_dash.api import module_graph as module_graph
@@ -37,6 +38,7 @@ __all__ = [
     "compare",
     "example_gene_sets",
     "example_study",
+    "example_trial",
     "load",
     "methods_text",
     "module_graph",
@@ -97,7 +99,7 @@ def prepare(
         split_by: The sheet column whose values divide one matrix into sets.
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
-        use_set: Analyse only these sets. By default all are used.
+        use_set: Analyse only these sets, in this order. By default all are used.
         exclude_sample: Leave this sample out.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
             log2 does only the last; vst is DESeq2's; auto recognises the scale of each
@@ -108,7 +110,8 @@ def prepare(
         protect: A sheet column whose effect is kept while others are removed. In R:
             removeBatchEffect(design).
         trait: COLUMN=TYPE overrides the recognised type: numeric, binary, categorical,
-            ordered or ignore. Name the levels as in binary:Pre<On or ordered:low<mid<high.
+            ordered or ignore. Name the levels as in binary:Pre<On or ordered:low<mid<high,
+            and merge them as in binary:SD+PD<CR+PR.
         **options: Any other option of `run`, which has no effect here.
 
     Example:
@@ -215,6 +218,8 @@ def run(
     merge_cut_height: float = 0.25,
     meta_cut_height: float = 0.35,
     pair_by: str | None = None,
+    adjust_for: str | Sequence[str] = (),
+    survival: Mapping[str, str] = {},
     top_list: int = 200,
     gene_trait: str | Sequence[str] = (),
     group_by: str | Sequence[str] = (),
@@ -253,7 +258,7 @@ def run(
         split_by: The sheet column whose values divide one matrix into sets.
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
-        use_set: Analyse only these sets. By default all are used.
+        use_set: Analyse only these sets, in this order. By default all are used.
         exclude_sample: Leave this sample out.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
             log2 does only the last; vst is DESeq2's; auto recognises the scale of each
@@ -264,7 +269,8 @@ def run(
         protect: A sheet column whose effect is kept while others are removed. In R:
             removeBatchEffect(design).
         trait: COLUMN=TYPE overrides the recognised type: numeric, binary, categorical,
-            ordered or ignore. Name the levels as in binary:Pre<On or ordered:low<mid<high.
+            ordered or ignore. Name the levels as in binary:Pre<On or ordered:low<mid<high,
+            and merge them as in binary:SD+PD<CR+PR.
         network_type: A signed network connects genes that rise and fall together; an
             unsigned one also connects opposites. In R: networkType.
         correlation: bicor and spearman are less swayed by outlying values. In R: corType,
@@ -276,7 +282,8 @@ def run(
         calibration: Brings the sets to one scale, so that the weakest does not decide
             alone. quantile matches their 95th percentiles, r-sampled does so on R's random
             draw, and full matches them all. In R: networkCalibration.
-        reference_set: The set whose scale the others take. By default it is the first.
+        reference_set: The set whose scale the others take. By default it is the first
+            file's or, in a split matrix, the first by name.
         consensus_quantile: At 0, two genes must be connected in every set; at 0.5, in half
             of them. In R: consensusQuantile.
         consensus: overlap combines the sets' networks. generalised combines their own
@@ -307,7 +314,14 @@ def run(
             most this. In R: mergeCutHeight.
         meta_cut_height: Modules form a meta-module if they join below this height of (1 −
             correlation) / 2.
-        pair_by: The sheet column that names who a sample is from, for paired tests.
+        pair_by: The sheet column that names who a sample is from, or none. By default, a
+            column such as patient is recognised if its subjects repeat. In R: lmer(... + (1
+            | subject)).
+        adjust_for: A sheet column that enters every test as a covariate. Removed ones do
+            too.
+        survival: NAME=TIME,EVENT tests the modules against censored times by Cox's model.
+            The usual pairs of columns are recognised; NAME=none leaves one out. In R:
+            coxph(Surv(time, event) ~ ...).
         top_list: The length of lists of top genes by kME or by t.
         gene_trait: Test every gene against this trait.
         group_by: Test the eigengenes across this sheet column's groups.
@@ -373,7 +387,7 @@ def sample_quality(
         split_by: The sheet column whose values divide one matrix into sets.
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
-        use_set: Analyse only these sets. By default all are used.
+        use_set: Analyse only these sets, in this order. By default all are used.
         exclude_sample: Leave this sample out.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
             log2 does only the last; vst is DESeq2's; auto recognises the scale of each
@@ -384,7 +398,8 @@ def sample_quality(
         protect: A sheet column whose effect is kept while others are removed. In R:
             removeBatchEffect(design).
         trait: COLUMN=TYPE overrides the recognised type: numeric, binary, categorical,
-            ordered or ignore. Name the levels as in binary:Pre<On or ordered:low<mid<high.
+            ordered or ignore. Name the levels as in binary:Pre<On or ordered:low<mid<high,
+            and merge them as in binary:SD+PD<CR+PR.
         **options: Any other option of `run`, which has no effect here.
 
     Example:
@@ -442,7 +457,7 @@ def scan_powers(
         split_by: The sheet column whose values divide one matrix into sets.
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
-        use_set: Analyse only these sets. By default all are used.
+        use_set: Analyse only these sets, in this order. By default all are used.
         exclude_sample: Leave this sample out.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
             log2 does only the last; vst is DESeq2's; auto recognises the scale of each
@@ -453,7 +468,8 @@ def scan_powers(
         protect: A sheet column whose effect is kept while others are removed. In R:
             removeBatchEffect(design).
         trait: COLUMN=TYPE overrides the recognised type: numeric, binary, categorical,
-            ordered or ignore. Name the levels as in binary:Pre<On or ordered:low<mid<high.
+            ordered or ignore. Name the levels as in binary:Pre<On or ordered:low<mid<high,
+            and merge them as in binary:SD+PD<CR+PR.
         network_type: A signed network connects genes that rise and fall together; an
             unsigned one also connects opposites. In R: networkType.
         correlation: bicor and spearman are less swayed by outlying values. In R: corType,

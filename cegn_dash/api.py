@@ -37,6 +37,7 @@ from cegn_dash.resampling.run import ResamplingRun
 from cegn_dash.results.result import Result
 from cegn_dash.simulation.example import example_gene_sets, example_tables
 from cegn_dash.simulation.study import simulate
+from cegn_dash.simulation.trial import trial_tables
 from cegn_dash.stats.shared_genes import shared_genes
 
 __all__ = [
@@ -50,6 +51,7 @@ __all__ = [
     "compare",
     "example_gene_sets",
     "example_study",
+    "example_trial",
     "load",
     "methods_text",
     "module_graph",
@@ -103,6 +105,17 @@ def example_study() -> Study:
     """
     sets, sheet = example_tables()
     return read_study(sets, samples=sheet)
+
+
+def example_trial() -> Study:
+    """Return a simulated trial: two visits of each patient, with response, site and survival.
+
+    Example:
+        >>> cegn.example_trial()
+        <Study: 700 genes and 96 samples in 'Pre', 'On'>
+    """
+    matrix, sheet = trial_tables()
+    return read_study(matrix, samples=sheet, split_by="visit")
 
 
 @with_options(_PREPARING, more=True)

@@ -19,9 +19,11 @@ __all__ = [
     "gene_categories",
     "gene_significance",
     "gene_tree",
+    "hazard_ratios",
     "hub_graph",
     "merge_tree",
     "meta_modules",
+    "module_change",
     "module_heatmap",
     "module_pair",
     "module_preservation",
@@ -40,7 +42,10 @@ __all__ = [
     "stability_by_set",
     "stability_by_size",
     "stability_curve",
+    "survival_curves",
     "tom_heatmap",
+    "trait_differences",
+    "trait_effects",
     "trait_heatmap",
 ]
 
@@ -208,6 +213,17 @@ def gene_tree(
         >>> figure = cegn.pl.gene_tree(result, traits=["weight"], zoom=(0, 80))
     """
 
+def hazard_ratios(result: Result, *, outcome: str | None = None) -> Figure:
+    """Draw a forest plot of each module's hazard ratio, in each set.
+
+    Args:
+        result: An analysis.
+        outcome: A survival outcome; by default, the first.
+
+    Example:
+        >>> figure = cegn.pl.hazard_ratios(trial, outcome="OS")
+    """
+
 def hub_graph(result: Result, *, module: str | None = None) -> Figure:
     """Draw a module's top hubs on a circle, linked by their strongest topological overlaps.
 
@@ -241,6 +257,18 @@ def meta_modules(
 
     Example:
         >>> figure = cegn.pl.meta_modules(result)
+    """
+
+def module_change(result: Result, *, module: str | None = None, trait: str | None = None) -> Figure:
+    """Draw a module's pooled scores across the sets, with a line for each subject.
+
+    Args:
+        result: An analysis.
+        module: A module's colour; by default, the largest.
+        trait: A trait of groups, to give each its own panel.
+
+    Example:
+        >>> figure = cegn.pl.module_change(trial, module="turquoise", trait="responder")
     """
 
 def module_heatmap(
@@ -289,11 +317,11 @@ def module_shift(result: Result) -> Figure:
         result: An analysis.
 
     Example:
-        >>> figure = cegn.pl.module_shift(split)
+        >>> figure = cegn.pl.module_shift(trial)
     """
 
 def module_trait(result: Result, *, module: str | None = None, trait: str | None = None) -> Figure:
-    """Draw a module's eigengene against a trait in each set.
+    """Draw a module's eigengene against a trait in each set: as points, or as boxes by group.
 
     Args:
         result: An analysis.
@@ -466,6 +494,20 @@ def stability_curve(
         >>> figure = cegn.pl.stability_curve(result, module="blue")
     """
 
+def survival_curves(
+    result: Result, *, module: str | None = None, outcome: str | None = None
+) -> Figure:
+    """Draw the Kaplan–Meier curves of the subjects above and below a module's median.
+
+    Args:
+        result: An analysis.
+        module: A module's colour; by default, the one with the smallest p.
+        outcome: A survival outcome; by default, the first.
+
+    Example:
+        >>> figure = cegn.pl.survival_curves(trial, module="turquoise", outcome="OS")
+    """
+
 def tom_heatmap(
     result: Result, *, set_name: str | None = None, zoom: tuple[int, int] | None = None
 ) -> Figure:
@@ -480,6 +522,27 @@ def tom_heatmap(
         >>> figure = cegn.pl.tom_heatmap(result, set_name="Control", zoom=(0, 200))
     """
 
+def trait_differences(result: Result) -> Figure:
+    """Draw how each module's link to each trait differs between the sets.
+
+    Args:
+        result: An analysis.
+
+    Example:
+        >>> figure = cegn.pl.trait_differences(result)
+    """
+
+def trait_effects(result: Result, *, trait: str | None = None) -> Figure:
+    """Draw a forest plot of one trait's effect on each module, in each set and combined.
+
+    Args:
+        result: An analysis.
+        trait: A trait; by default, the module's closest.
+
+    Example:
+        >>> figure = cegn.pl.trait_effects(result, trait="weight")
+    """
+
 def trait_heatmap(
     result: Result, *, sets: str | Sequence[str] = (), traits: str | Sequence[str] = ()
 ) -> Figure:
@@ -487,7 +550,7 @@ def trait_heatmap(
 
     Args:
         result: An analysis.
-        sets: Sets, or "consensus"; by default, all.
+        sets: Sets, "consensus" or "combined"; by default, all.
         traits: The traits to show; by default, all that can be tested.
 
     Example:

@@ -69,7 +69,10 @@ def test_planted_traits_are_found_where_they_were_planted(result, color):
     found = set(zip(sure["set"], sure["color"], sure["trait"], np.sign(sure["r"]), strict=True))
     assert ("consensus", color["A"], "weight", 1) in found
     assert ("consensus", color["C"], "glucose", -1) in found
-    assert {row[0] for row in found if row[1:] == (color["G"], "inflammation", 1)} == {"Treated"}
+    sets = {row[0] for row in found if row[1:] == (color["G"], "inflammation", 1)}
+    assert sets == {"Treated", "combined"}
+    pooled = sure.query("set == 'combined'").set_index(["color", "trait"])["heterogeneity_p"]
+    assert pooled[color["G"], "inflammation"] < 0.001 < pooled[color["A"], "weight"]
     assert not sure["trait"].str.contains("age|sex").any()
     best = sure[sure["trait"].str.contains("responder")].query("set == 'consensus'")
     assert best.loc[best["r"].idxmax(), "color"] == color["F"]

@@ -63,7 +63,12 @@ def test_the_files_begin_with_the_promised_columns_and_hold_the_planted_truth():
         assert " ".join(tables[name].columns).startswith(columns)
     assert tables["modules"]["module"].tolist() == PLANTED.tolist()
     strong = tables["traits"].query("r > 0.95")[["set", "color", "n"]].to_numpy().tolist()
-    assert strong == [["A", "blue", 32], ["B", "blue", 36], ["consensus", "blue", 32]]
+    assert strong == [
+        ["A", "blue", 32],
+        ["B", "blue", 36],
+        ["consensus", "blue", 32],
+        ["combined", "blue", 68],
+    ]
 
     found = summary()
     assert (found["genes"], found["modules"]) == (122, 3)

@@ -1,8 +1,6 @@
 """Enrichment on the mouse liver data, and paired tests on the melanoma data."""
 
-import pandas as pd
-from numpy.testing import assert_allclose
-from scipy import stats
+import pytest
 
 import cegn_dash
 
@@ -26,15 +24,25 @@ def test_the_liver_has_modules_for_mitosis_immunity_and_sterols(shared):
     assert (best["p"] < 1e-14).all()
 
 
-def test_melanoma_patients_are_paired_although_one_has_two_biopsies_on_treatment(shared):
+@pytest.fixture(scope="module")
+def melanoma(shared):
     folder = shared / "data" / "melanoma"
-    options = {"split_by": "visit", "pair_by": "patient", "top_genes": 500, "power": 12}
-    result = cegn_dash.run(folder / "counts.csv.gz", samples=folder / "samples.csv", **options)
-    patient = pd.read_csv(folder / "samples.csv", index_col="sample")["patient"]
-    means = {name: x.T.groupby(patient).mean() for name, x in result.prepared.sets.items()}
-    [(low, high)] = result.comparisons.set_contrasts.values()
-    after, before = means[high].align(means[low], join="inner")
-    table = result.comparisons.significance("visit")
-    assert_allclose(table[["t", "t_p"]].T, stats.ttest_rel(after, before))
-    assert (result.comparisons.shifts["n"] == len(after)).all()
-    assert any("'Pt109'" in notice.message for notice in result.notices)
+    sheets = [folder / "samples.csv", folder / "events.csv"]
+    return cegn_dash.read_study(folder / "counts.csv.gz", samples=sheets, split_by="visit")
+
+
+def test_mlanas_module_falls_more_in_responders_as_lmertest_finds(melanoma):
+    response = {"BOR": "binary:SD+PD<CR+PR"}
+    result = cegn_dash.run(melanoma, top_genes=4000, trait=response, network_resamples=499)
+    table = result.comparisons.differences.set_index(["set", "baseline_set", "color", "trait"])
+    found = table.loc["On", "Pre", result.assignment["2315"], "BOR: CR+PR vs SD+PD"]
+    assert (round(found["effect"], 2), f"{found['p']:.1e}") == (-1.08, "1.7e-04")
+    assert not result.traits["trait"].str.contains("OS|PFS").any()
+    assert set(result.evidence["network_test"]["replicates"]) == {499}
+
+
+def test_lcks_module_predicts_survival_before_treatment_as_coxph_finds(melanoma):
+    result = cegn_dash.run(melanoma, top_genes=4000, adjust_for="Cohort")
+    table = result.comparisons.survival.set_index(["set", "color", "trait"])
+    found = table.loc["Pre", result.assignment["3932"], "OS"]
+    assert (round(found["hazard_ratio"], 2), round(found["p"], 3)) == (0.66, 0.024)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
 from cegn_dash.catalogue.entry import NothingToShow
@@ -44,9 +45,25 @@ def chosen_sets(result: Result, wanted: Sequence[str]) -> list[str]:
 def chosen_trait(result: Result, wanted: str | None, module: str) -> str:
     """Return the chosen trait or contrast of sets, or else the one that a module follows best."""
     tests = result.comparisons
-    if not tests.traits:
+    if not tests.design.traits:
         raise NothingToShow("There is no trait to test", "Add a sample sheet.")
-    return tests.closest_traits(module)[0] if wanted is None else tests.trait_named(wanted)
+    return tests.closest_traits(module)[0] if wanted is None else tests.design.trait_named(wanted)
+
+
+def tested_trait(result: Result, wanted: str | None, module: str | None) -> str:
+    """Return the chosen trait, or else the one that a module, or any, follows most surely."""
+    tests, names = result.comparisons, list(result.design.trait_values.columns)
+    if wanted is not None:
+        name = wanted if wanted in names else result.design.trait_named(wanted)
+        return resolve(name, names, "trait", "a tested trait")
+    p = np.nan_to_num(tests.associations[tests.overall].p, nan=2)
+    own = p.min(axis=0) if module is None else p[result.colors.index(module)]
+    return names[int(own.argmin())]
+
+
+def ordered(result: Result) -> list[str]:
+    """Return the modules with related ones side by side."""
+    return [result.colors[k] for k in result.networks.order]
 
 
 def chosen_category(result: Result, wanted: str | None) -> str:

@@ -7,15 +7,14 @@ import pandas as pd
 
 from cegn_dash.charts.chart import Chart, Panels, Part, axis, packed, plain
 from cegn_dash.charts.theme import MUTED, category
-from cegn_dash.stats.traits import associate
 
 
 def scatter_by_set(
-    name: str, title: str, sets: Mapping[str, pd.DataFrame], *, test: bool = True
+    name: str, title: str, sets: Mapping[str, pd.DataFrame], tests: Mapping[str, str] | None = None
 ) -> Chart:
     """Draw each table's second column against its first, with its index naming the points.
 
-    Without `test` the heading gives no p, as befits genes, which are not independent.
+    A heading has the set's entry in `tests`, or else plain r. A p is the design's to give.
     """
     grid = Panels(len(sets), 3 if len(sets) != 4 else 2, 240, (0.06, 90))
     for at, (heading, table) in enumerate(sets.items()):
@@ -38,8 +37,8 @@ def scatter_by_set(
         ]
         summary = f"n = {len(x)}, no correlation"
         if len(x) > 2 and np.ptp(x) > 0 and np.ptp(y) > 0:
-            r, p, _, _ = (values.item() for values in associate(x[None], y[None]))
-            summary = f"r = {r:.2f}, p = {p:.2g}, n = {len(x)}" if test else f"r = {r:.2f}"
+            r = np.corrcoef(x, y)[0, 1]
+            summary = tests[heading] if tests else f"r = {r:.2f}"
             ends = np.array([x.min(), x.max()])
             fit = y.mean() + r * y.std() / x.std() * (ends - x.mean())
             traces.append(

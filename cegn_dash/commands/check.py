@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import click
+import pandas as pd
 
 from cegn_dash.commands.options import by_file, given, options_for, plain_errors, with_flags
 from cegn_dash.commands.run import PATH
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.notices import Notice
-from cegn_dash.model.parameters import Preparation, Traits
+from cegn_dash.model.parameters import Design, Preparation, Traits
 from cegn_dash.model.reading import READING_FIELDS
+from cegn_dash.results.sample_design import SampleDesign
 
 
 @click.command()
@@ -32,7 +34,6 @@ def check(
     from cegn_dash.prep.prepare import prepare
     from cegn_dash.prep.quality import outlier_notices, sample_quality
     from cegn_dash.prep.scale import recognise
-    from cegn_dash.prep.traits import classify, encode
 
     with plain_errors():
         if write and write.resolve() in {path.resolve() for path in (file, *samples)}:
@@ -53,8 +54,10 @@ def check(
         except InputError as error:
             outliers = []
             notices = [*study.notices, Notice("no-network", str(error), level="warning")]
-        columns = classify(study.sheets["all"], {})
-        notices += encode(study.sheets["all"], columns)[1]
+        sheet = pd.concat(study.sheets, names=["set", "sample"])
+        design = SampleDesign(sheet, None, ("all",), ("all",), Design(), {}, ())
+        columns = design.columns
+        notices += design.notices
 
     findings = {
         "genes": len(values),

@@ -47,7 +47,7 @@ def gene_significance(
         points = {"kME": kme[genes], label: rows[measure].to_numpy(float)[genes]}
         sets[str(heading)] = pd.DataFrame(points, titles)
     title = f"Gene significance for {name} against kME in {color}"
-    chart = scatter_by_set("gene-significance", title, sets, test=False)
+    chart = scatter_by_set("gene-significance", title, sets)
     return chart.with_legend("Each point is a gene of the module.")
 
 

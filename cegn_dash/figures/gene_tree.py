@@ -87,7 +87,7 @@ def _bands(result: Result, traits: Sequence[str]) -> dict[str, Array]:
         bands[f"{name} alone" if name in result.sets else str(name)] = own.to_numpy()
     if "gene_stability" in result.evidence:
         bands["Stays in its module"] = result.evidence["gene_stability"]["stays"].to_numpy(float)
-    for trait in dict.fromkeys(map(result.comparisons.trait_named, traits)):
+    for trait in dict.fromkeys(map(result.design.trait_named, traits)):
         for name, rows in result.comparisons.significance(trait).groupby("set", sort=False):
             bands[f"{trait} in {name!s}"] = rows["r"].to_numpy(float)
     return bands

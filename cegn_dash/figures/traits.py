@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
+from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
@@ -12,16 +13,19 @@ from cegn_dash.catalogue.choices import (
     Module,
     Trait,
     chosen_module,
-    chosen_trait,
-    one_of,
+    ordered,
     some_of,
+    tested_trait,
 )
 from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.catalogue.figures import Section, Variant, each, figure
-from cegn_dash.charts.chart import Chart
+from cegn_dash.charts.boxes import boxes_by_panel
+from cegn_dash.charts.chart import Chart, plain
+from cegn_dash.charts.forest import forest
 from cegn_dash.charts.heatmap import cells, table_heatmap, written
 from cegn_dash.charts.scatter import scatter_by_set
 from cegn_dash.charts.theme import color_axis
+from cegn_dash.figures.legends import allowances, driven, effect_text, per_unit
 from cegn_dash.model.options import Names
 from cegn_dash.model.study import CONSENSUS
 from cegn_dash.model.thresholds import FDR, SETS_SHOWN
@@ -31,16 +35,15 @@ _MOST_CELLS_WITH_P = 9
 """So many cells in a row leave room for p beside r, as the paper prints it."""
 
 
-Panels = Annotated[Names, Field(description='Sets, or "consensus"; by default, all.')]
+Panels = Annotated[Names, Field(description='Sets, "consensus" or "combined"; by default, all.')]
 Traits = Annotated[
     Names, Field(description="The traits to show; by default, all that can be tested.")
 ]
 
 
 def _each_panel(result: Result) -> list[Variant]:
-    names = [
-        n for n in (*result.sets[:SETS_SHOWN], CONSENSUS) if n in result.comparisons.associations
-    ]
+    panels = dict.fromkeys([*result.sets[:SETS_SHOWN], CONSENSUS, result.comparisons.overall])
+    names = [name for name in panels if name in result.comparisons.associations]
     return [own._replace(choices={"sets": [own.choices["sets"]]}) for own in each("sets", names)]
 
 
@@ -53,7 +56,7 @@ def _each_panel(result: Result) -> list[Variant]:
 def trait_heatmap(result: Result, *, sets: Panels = (), traits: Traits = ()) -> Chart:
     """Draw the correlation of each module with each trait, a panel a set."""
     _check_tested(result)
-    names, columns = list(result.comparisons.associations), list(result.fit.trait_values.columns)
+    names, columns = list(result.comparisons.associations), list(result.design.trait_values.columns)
     shown = some_of(sets, names, "sets", "a set") or names
     chart = _heatmap(result, shown, some_of(traits, columns, "traits", "a tested trait"))
     return chart.with_legend(
@@ -61,21 +64,52 @@ def trait_heatmap(result: Result, *, sets: Panels = (), traits: Traits = ()) -> 
         "With few traits, p is in brackets.",
         "The consensus shows the weakest correlation where all sets agree in sign, and is blank "
         "elsewhere." * (CONSENSUS in shown),
+        "Combined is what all sets say together." * (shown[-1] not in [*result.sets, CONSENSUS]),
+        allowances(result),
     )
 
 
 @figure(example='result, module="turquoise", trait="weight"')
 def module_trait(result: Result, *, module: Module = None, trait: Trait = None) -> Chart:
-    """Draw a module's eigengene against a trait in each set."""
+    """Draw a module's eigengene against a trait in each set: as points, or as boxes by group."""
     _check_tested(result)
-    color, values = chosen_module(result, module), result.fit.trait_values
-    closest = [name for name in result.comparisons.closest_traits(color) if name in values]
-    name = chosen_trait(result, trait, color) if trait not in (None, *values) else trait
-    name = one_of(name, [*closest, *values.columns], "trait", "a tested trait")
-    eigengene = result.eigengenes.set_index(["set", "sample"])[color].rename(f"{color} eigengene")
-    table = pd.concat([values[name], eigengene], axis=1)
-    points = {name: pd.DataFrame(table.loc[name]) for name in result.sets}
-    return scatter_by_set("module-trait", "Each sample's eigengene and trait", points)
+    color, design, scores = chosen_module(result, module), result.design, result.comparisons.scores
+    name = tested_trait(result, trait, color)
+    x, y = design.trait_values[name], scores.table(scores.within_sets)[color]
+    rows = result.traits[(result.traits["color"] == color) & (result.traits["trait"] == name)]
+    tests = {row["set"]: effect_text(row) for _, row in rows.iterrows()}
+    title, up = "Each sample's eigengene and trait", f"{color} eigengene (SD)"
+    if levels := design.level_names(name):
+        table = pd.DataFrame({"group": x.map(levels), "value": y}).dropna().reset_index()
+        panels = {own: table[table["set"] == own].drop(columns="set") for own in result.sets}
+        across = name.rpartition(": ")[0] or name
+        chart = boxes_by_panel(
+            "module-trait", title, panels, [*levels.values()], (across, up), tests
+        )
+    else:
+        table = pd.concat([x, y.rename(up)], axis=1)
+        points = {own: pd.DataFrame(table.loc[own]) for own in result.sets}
+        chart = scatter_by_set("module-trait", title, points, tests)
+    return chart.with_legend(
+        f"The effect is {per_unit(result, name)}, with its 95% interval.",
+        allowances(result),
+        driven(result, color),
+    )
+
+
+@figure(Section.TRAITS, 15, example='result, trait="weight"')
+def trait_effects(result: Result, *, trait: Trait = None) -> Chart:
+    """Draw a forest plot of one trait's effect on each module, in each set and combined."""
+    _check_tested(result)
+    name, table = tested_trait(result, trait, None), result.traits
+    sets = [*result.sets[:SETS_SHOWN], result.comparisons.overall]
+    table = table[(table["trait"] == name) & table["set"].isin(sets)]
+    measure = f"Effect of {plain(name)} on the eigengene (SD)"
+    link = f"?module={{i}}&trait={quote(name, safe='')}"
+    chart = forest("trait-effects", f"Effect of {name}", table, ordered(result), measure, link)
+    return chart.with_legend(
+        f"The effect is {per_unit(result, name)}.", chart.legend, allowances(result)
+    )
 
 
 def _check_tested(result: Result) -> None:
@@ -88,16 +122,13 @@ def _heatmap(result: Result, sets: Sequence[str], only: Sequence[str]) -> Chart:
     order = result.networks.order
     chosen = {name: result.comparisons.associations[name] for name in sets}
     tested = np.flatnonzero(np.any([~np.isnan(a.r).all(axis=0) for a in chosen.values()], axis=0))
-    tested = tested if len(tested) else np.arange(result.fit.trait_values.shape[1])
-    tested = result.fit.trait_values.columns.get_indexer(pd.Index(only)) if only else tested
-    traits, colors = (
-        list(result.fit.trait_values.columns[tested]),
-        [result.colors[k] for k in order],
-    )
+    tested = tested if len(tested) else np.arange(result.design.trait_values.shape[1])
+    tested = result.design.trait_values.columns.get_indexer(pd.Index(only)) if only else tested
+    traits, colors = list(result.design.trait_values.columns[tested]), ordered(result)
     with_p = len(traits) * len(sets) <= _MOST_CELLS_WITH_P
     panels = {}
     for name, found in chosen.items():
-        r, p, fdr, n = (values[np.ix_(order, tested)] for values in found)
+        r, p, fdr, n = (values[np.ix_(order, tested)] for values in found[:4])
         numbers = written("{:z.2f}", r) if len(traits) <= 40 else np.full(r.shape, "", object)
         marked = numbers + np.where(fdr < FDR, "*", "")
         if with_p:

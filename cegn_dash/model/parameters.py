@@ -26,7 +26,9 @@ TraitType = Annotated[
 class Preparation(Group):
     """From the matrices as read to the values that are correlated."""
 
-    use_set: Names = option((), "Sets to use", "Analyse only these sets. By default all are used.")
+    use_set: Names = option(
+        (), "Sets to use", "Analyse only these sets, in this order. By default all are used."
+    )
     exclude_sample: Names = option((), "Excluded samples", "Leave this sample out.")
     transform: Transform = option(
         "auto",
@@ -61,7 +63,8 @@ class Traits(Group):
         {},
         "Trait types",
         "COLUMN=TYPE overrides the recognised type: numeric, binary, categorical, ordered or "
-        "ignore. Name the levels as in binary:Pre<On or ordered:low<mid<high.",
+        "ignore. Name the levels as in binary:Pre<On or ordered:low<mid<high, and merge them as in "
+        "binary:SD+PD<CR+PR.",
         expects="COLUMN=TYPE, with numeric, binary, categorical, ordered or ignore",
     )
 
@@ -112,7 +115,10 @@ class Consensus(Group):
         r="networkCalibration",
     )
     reference_set: str | None = option(
-        None, "Reference set", "The set whose scale the others take. By default it is the first."
+        None,
+        "Reference set",
+        "The set whose scale the others take. By default it is the first file's or, in a split "
+        "matrix, the first by name.",
     )
     consensus_quantile: float = option(
         0,
@@ -266,14 +272,34 @@ class MetaModules(Group):
     )
 
 
-class Statistics(Group):
-    """Tests of genes and of groups of samples."""
+class Design(Group):
+    """What every test takes into account. None of it changes a network."""
 
     pair_by: str | None = option(
         None,
         "Pair samples by",
-        "The sheet column that names who a sample is from, for paired tests.",
+        "The sheet column that names who a sample is from, or none. By default, a column such as "
+        "patient is recognised if its subjects repeat.",
+        r="lmer(... + (1 | subject))",
     )
+    adjust_for: Names = option(
+        (),
+        "Adjust for",
+        "A sheet column that enters every test as a covariate. Removed ones do too.",
+    )
+    survival: Annotated[dict[str, str], BeforeValidator(as_mapping)] = option(
+        {},
+        "Survival",
+        "NAME=TIME,EVENT tests the modules against censored times by Cox's model. The usual pairs "
+        "of columns are recognised; NAME=none leaves one out.",
+        r="coxph(Surv(time, event) ~ ...)",
+        expects="NAME=TIME,EVENT, with two columns of the sheet",
+    )
+
+
+class Statistics(Group):
+    """Tests of genes and of groups of samples."""
+
     top_list: int = option(
         200, "Top genes", "The length of lists of top genes by kME or by t.", ge=5, le=10_000
     )
@@ -342,6 +368,7 @@ class Parameters:
     pruning: Pruning
     merging: Merging
     meta_modules: MetaModules
+    design: Design
     statistics: Statistics
     resampling: Resampling
 

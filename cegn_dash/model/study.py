@@ -85,6 +85,8 @@ class Study:
     split_by: str | None = None
     notices: tuple[Notice, ...] = ()
     dropped: tuple[Dropped, ...] = ()
+    network_order: tuple[str, ...] = ()
+    """The order in which the sets enter the consensus, which reordering them does not change."""
     files: InputFiles = field(default_factory=InputFiles)
     """What it was read from."""
 
@@ -120,6 +122,8 @@ class Prepared:
     """The column that divided one matrix into the sets, whose values are then comparable."""
     notices: tuple[Notice, ...] = ()
     dropped: tuple[Dropped, ...] = ()
+    network_order: tuple[str, ...] = ()
+    """The order in which the sets enter the consensus, which reordering them does not change."""
 
     def __repr__(self) -> str:
         return f"<{self._heading}>"

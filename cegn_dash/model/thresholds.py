@@ -4,6 +4,8 @@ FDR = 0.05
 """A finding under this false discovery rate is starred, named or drawn."""
 LISTED_P = 0.05
 """Of many terms, those with a p under this are listed."""
+CONFIDENCE = 0.95
+"""The coverage of an effect's interval."""
 SETS_SHOWN = 8
 MODULES_SHOWN = 30
 """So many of the largest modules get figures of their own in the report."""

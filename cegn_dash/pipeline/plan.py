@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from cegn_dash.cache import per_object
-from cegn_dash.model.arrays import Floats
+from cegn_dash.model.arrays import Floats, Ints
 from cegn_dash.model.errors import InputError, listing
 from cegn_dash.model.keys import digest
 from cegn_dash.model.notices import Notice
@@ -57,7 +57,7 @@ class StageInputs:
 @per_object
 def stage_inputs(prepared: Prepared) -> StageInputs:
     """Return the values of prepared sets, hashed once for all the analyses of them."""
-    return StageInputs({name: frame.to_numpy() for name, frame in prepared.sets.items()})
+    return StageInputs({name: prepared.sets[name].to_numpy() for name in prepared.network_order})
 
 
 def scan_powers(inputs: StageInputs, parameters: Parameters, runner: Runner) -> Scan:
@@ -92,6 +92,7 @@ class Plan:
     powers: dict[str, float]
     assigned: Mapping[str, Given] = field(default_factory=dict)
     """Labels that the user gave for some sets, in place of their own modules."""
+    subjects: tuple[Ints, ...] | None = None
 
     def own(self, name: str, **options: Any) -> "Plan":
         """Return the plan of one set alone, with that set's own settings."""

@@ -19,9 +19,8 @@ from cegn_dash.pipeline.resources import get_ready
 from cegn_dash.pipeline.runner import Given, Runner
 from cegn_dash.pipeline.validation import check_options
 from cegn_dash.prep.quality import outlier_notices, quality_table, sample_quality
-from cegn_dash.prep.traits import classify, encode
 from cegn_dash.results.fit import Fit
-from cegn_dash.results.sample_design import SampleDesign
+from cegn_dash.results.sample_design import design_of
 from cegn_dash.stats.module_notices import module_notices
 
 
@@ -33,17 +32,13 @@ def find_modules(
 ) -> tuple[Fit, Parameters]:
     """Return the modules, and the options as settled. What the runner's store holds is reused."""
     inputs, quality = stage_inputs(prepared), sample_quality(prepared)
-    trait_values, notices = encode(
-        prepared.sheet, classify(prepared.sheet, parameters.traits.trait)
-    )
-    design = SampleDesign(prepared, trait_values, parameters.statistics.pair_by)
-    check_options(design, parameters)
-    notices += design.notices
+    design, notices = design_of(prepared, parameters), list[Notice]()
+    check_options(prepared, design, parameters)
     powers, scan = _powers(inputs, parameters, runner, notices)
     if parameters.method.finder == "kmeans" and len(inputs.sets) == 1:
         parameters = with_clusters(parameters, inputs, runner)
-    plan = Plan(inputs, parameters, powers, given_labels(prepared, assignments))
-    beside = _beside(plan)
+    plan = Plan(inputs, parameters, powers, given_labels(prepared, assignments), design.repeats)
+    beside = _beside(plan, list(prepared.sets))
     wanted = [plan.tree, plan.merged, plan.exponents, *(other.merged for other in beside.values())]
     get_ready(runner, wanted, inputs.genes, len(inputs.sets))
 
@@ -63,7 +58,7 @@ def find_modules(
     tree = runner.get(plan.tree).load()
     fit = Fit(
         tasks=tuple(task.key for task in wanted),
-        powers=powers,
+        powers={name: powers[name] for name in prepared.sets},
         exponents=runner.get(plan.exponents).load(),
         curves=runner.get(plan.curves).load(),
         scan=scan,
@@ -71,11 +66,10 @@ def find_modules(
         cut_height=cut_height(tree, parameters.cut),
         unmerged=unmerged,
         labels=labels,
-        components=components,
+        components={name: components[name] for name in prepared.sets},
         unmerged_eigengenes=[found.values for found in inputs.only(*plan.present).finder(unmerged)],
         partitions=pd.DataFrame(partitions, prepared.genes, dtype=object),
         other_trees={name: runner.get(other.tree).load() for name, other in beside.items()},
-        trait_values=trait_values,
         sample_quality=quality_table(quality),
         notices=(*prepared.notices, *notices),
         seconds=dict(runner.seconds),
@@ -158,12 +152,12 @@ def _in_use(
     return {name: plan.own(name).powers[name] for name in powers}
 
 
-def _beside(plan: Plan) -> dict[str, Plan]:
+def _beside(plan: Plan, sets: list[str]) -> dict[str, Plan]:
     """Plan the other modules that were asked for, by the names of their bands."""
     options, plans = plan.parameters, {}
     needed = options.alongside.set_modules or options.method.consensus != "overlap"
     if needed and len(plan.inputs.sets) > 1:
-        plans = {name: plan.own(name) for name in plan.inputs.sets if name not in plan.assigned}
+        plans = {name: plan.own(name) for name in sets if name not in plan.assigned}
     if options.alongside.both_signs:
         other = _other_sign(plan)
         plans[distinct([*plans, f"{other.parameters.network.network_type} network"])[-1]] = other
@@ -186,4 +180,5 @@ def _other_sign(plan: Plan) -> Plan:
         options.changed(network_type=other, set_settings=settings),
         powers,
         plan.assigned,
+        plan.subjects,
     )

@@ -1,24 +1,21 @@
 """Options that do not fit the data or each other, refused before any network is built."""
 
-from itertools import combinations
-
 from cegn_dash.model.errors import InputError, listing
 from cegn_dash.model.parameters import Method, Parameters
 from cegn_dash.model.study import Prepared
 from cegn_dash.results.enrichment import gene_categories
-from cegn_dash.results.sample_design import SampleDesign, of_set
-from cegn_dash.stats.t_tests import paired_positions
+from cegn_dash.results.sample_design import SampleDesign
 
 _BETWEEN_SETS = ("set_bootstraps", "preservation_permutations", "network_resamples")
 
 
-def check_options(design: SampleDesign, parameters: Parameters) -> None:
+def check_options(prepared: Prepared, design: SampleDesign, parameters: Parameters) -> None:
     """Raise `InputError` for whatever would otherwise fail, or be ignored, after the work."""
-    prepared, statistics = design.prepared, parameters.statistics
+    statistics = parameters.statistics
     _check_set_settings(prepared, parameters)
     _check_method(list(prepared.sets), parameters)
 
-    subjects = design.subjects
+    design.check()
     for trait in statistics.gene_trait:
         design.trait_named(trait)
     for column in statistics.group_by:
@@ -29,9 +26,6 @@ def check_options(design: SampleDesign, parameters: Parameters) -> None:
     for option, count in parameters.resampling:
         if count and (reason := resampling_obstacle(option, len(prepared.sets), parameters.method)):
             raise InputError(f"`{option}` {reason}.")
-    if parameters.resampling.network_resamples and subjects is not None:
-        for first, second in combinations(prepared.sets, 2):
-            paired_positions(of_set(subjects, first), of_set(subjects, second))
 
 
 def resampling_obstacle(option: str, sets: int, method: Method) -> str:

@@ -6,12 +6,16 @@ import numpy as np
 import pandas as pd
 
 from cegn_dash.model.arrays import Floats
+from cegn_dash.model.design_matrix import independent_columns
 from cegn_dash.model.errors import InputError, listing
 from cegn_dash.model.ids import match_ids, resolve
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.parameters import Preparation, Traits
 from cegn_dash.model.study import Study
 from cegn_dash.prep.cells import as_levels, as_numbers, is_numeric, natural_key, numbers_name_groups
+
+HARMLESS_LEAK, MOST_LEAKED = 0.04, 0.08
+"""From these `leaked_share`s up, a set of pure noise gets another's modules at times, and often."""
 
 
 def adjust_matrices(
@@ -41,6 +45,13 @@ def adjust_matrices(
         varies |= {
             asked for asked, name in zip(options.remove, remove, strict=True) if terms[name].size
         }
+        removed = [terms[name] for name in remove]
+        if study.split_by and leaked_share(removed, as_levels(sheet[study.split_by])) > MOST_LEAKED:
+            raise InputError(
+                f"{listing(remove)} has so few samples to a value, across the sets, that removing "
+                "it would copy each set's modules into the others. If it names subjects, take it "
+                "out of `remove` and name it in `pair_by`; otherwise name it in `adjust_for`."
+            )
         values = remove_effects(
             matrix.to_numpy(), {n: terms[n] for n in remove}, {n: terms[n] for n in protect}
         )
@@ -59,6 +70,20 @@ def adjust_matrices(
     return adjusted
 
 
+def leaked_share(removed: Sequence[Floats], sets: "pd.Series[str]") -> float:
+    """Return the largest share of a set's variance that removing some terms brings in from others.
+
+    Subtracting a subject's mean from each of two visits makes them mirror images: the share is ½.
+    """
+    member = (sets.to_numpy()[:, None] == sets.unique()).astype(float)
+    basis = independent_columns(np.hstack([member, *removed]))[1][:, member.shape[1] :]
+    shares = []
+    for own in member.T.astype(bool):
+        inside = basis[own].T @ basis[own]
+        shares.append((np.trace(inside) - (inside * inside).sum()) / (own.sum() - np.trace(inside)))
+    return float(max(shares))
+
+
 def is_covariate(cells: "pd.Series[str]", declared: str | None) -> bool:
     """Tell whether a column enters a model as a number. Batches 1, 2 and 3 are categories."""
     if declared not in (None, "ignore"):
@@ -74,10 +99,17 @@ def design_columns(cells: "pd.Series[str]", *, numeric: bool) -> Floats:
             f"'{cells.name}' has no value for {listing(cells.index[unknown])}, so the model "
             "cannot be fitted. Fill in the sample sheet, or exclude those samples."
         )
+    return coded(cells, numeric=numeric)
+
+
+def coded(cells: "pd.Series[str]", *, numeric: bool) -> Floats:
+    """Return the `design_columns` of a column that may have gaps, with NaN in their rows."""
     if numeric:
-        return values.to_numpy(float)[:, None][:, : int(values.nunique() > 1)]
-    levels = sorted(map(str, set(values)), key=natural_key)
-    member = (values.to_numpy()[:, None] == np.array(levels, object)).astype(float)
+        numbers = as_numbers(cells)
+        return numbers.to_numpy(float)[:, None][:, : int(numbers.nunique() > 1)]
+    values = as_levels(cells).to_numpy()
+    levels = sorted(map(str, set(values) - {""}), key=natural_key)
+    member = np.where(values[:, None] == "", np.nan, values[:, None] == np.array(levels, object))
     contrasts: Floats = member[:, :-1] - member[:, -1:]
     return contrasts
 
@@ -114,25 +146,12 @@ def remove_effects(
     patterns = pd.Series([row.tobytes() for row in np.packbits(seen, axis=1)])
     for genes in patterns.groupby(patterns).indices.values():
         samples = seen[genes[0]]
-        terms = _independent(design[samples])
-        fitted = values[genes][:, samples] @ np.linalg.pinv(design[samples][:, terms]).T
-        removed = terms >= kept.shape[1]
-        adjusted[genes] -= fitted[:, removed] @ design[:, terms[removed]].T
+        used = independent_columns(design[samples])[0]
+        fitted = values[genes][:, samples] @ np.linalg.pinv(design[samples][:, used]).T
+        removed = used >= kept.shape[1]
+        adjusted[genes] -= fitted[:, removed] @ design[:, used[removed]].T
     return adjusted
 
 
 def _rank(blocks: Sequence[Floats]) -> int:
-    return len(_independent(np.hstack(blocks)))
-
-
-def _independent(design: Floats) -> np.ndarray:
-    """Return the columns that the earlier ones do not explain; R's lm drops the others."""
-    basis = np.empty((len(design), 0))
-    chosen = []
-    for at, column in enumerate(design.T):
-        rest = column - basis @ (basis.T @ column)
-        rest -= basis @ (basis.T @ rest)
-        if (length := np.linalg.norm(rest)) > 1e-7 * np.linalg.norm(column):
-            basis = np.column_stack([basis, rest / length])
-            chosen.append(at)
-    return np.array(chosen, int)
+    return len(independent_columns(np.hstack(blocks))[0])

@@ -6,7 +6,7 @@ import pandas as pd
 
 from cegn_dash.model import limits
 from cegn_dash.model.errors import InputError, counted, listing
-from cegn_dash.model.ids import resolve
+from cegn_dash.model.ids import folded, resolve
 from cegn_dash.model.notices import Dropped, Notice
 from cegn_dash.model.reading import Assembly
 from cegn_dash.model.study import CONSENSUS, Matrix, Samples, Sheet, Study
@@ -14,6 +14,7 @@ from cegn_dash.prep.cells import as_levels, natural_key
 from cegn_dash.prep.gene_ids import respell, translate
 from cegn_dash.prep.repeats import collapse
 from cegn_dash.prep.sample_ids import describe_samples
+from cegn_dash.prep.set_order import set_order
 
 
 def assemble(
@@ -35,7 +36,8 @@ def assemble(
         [(key, sheet)] = described.items()
         column = resolve(column, sheet.columns, "split_by", "a column of the sample sheet")
         levels = as_levels(sheet[column])
-        names = sorted(set(levels) - {""}, key=natural_key)
+        own = [*sheets, *(m.sheet for m in matrices.values() if m.sheet)]
+        names = set_order(_as_listed(levels, own))
         sets = {name: Samples(key, levels.index[levels == name].tolist()) for name in names}
         if unplaced := levels.index[levels == ""].tolist():
             dropped.append(Dropped("sample", key, f"no value in '{column}'", (*unplaced,)))
@@ -53,7 +55,18 @@ def assemble(
         column,
         (*(notice for matrix in matrices.values() for notice in matrix.notices), *notices),
         (*dropped,),
+        tuple(sets if column is None else sorted(sets, key=natural_key)),
     )
+
+
+def _as_listed(levels: "pd.Series[str]", sheets: Sequence[Sheet]) -> list[str]:
+    """Return a column's levels in the order of the rows of the sheet that has it."""
+    names = [name for name in levels.unique() if name]
+    for sheet in sheets:
+        if levels.name in sheet.cells:
+            rows = [folded(cell) for cell in sheet.cells[str(levels.name)].unique()]
+            return sorted(names, key=lambda name: [*rows, folded(name)].index(folded(name)))
+    return names
 
 
 def check_set_names(names: Sequence[str]) -> None:

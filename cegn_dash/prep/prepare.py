@@ -27,8 +27,9 @@ def prepare(study: Study, options: Preparation, traits: Traits) -> Prepared:
     """Return the values to correlate, with a record of what was done and what was left out."""
     notices, dropped = list(study.notices), list(study.dropped)
     every_set = _without_excluded(study, options, dropped)
-    wanted = {resolve(name, study.sets, "use_set", "a set") for name in options.use_set}
-    sets = {name: found for name, found in every_set.items() if name in wanted or not wanted}
+    chosen = [resolve(name, study.sets, "use_set", "a set") for name in options.use_set]
+    shown = list(dict.fromkeys(chosen or study.sets))
+    sets = {name: every_set[name] for name in study.network_order if name in shown}
     for name, found in sets.items():
         check_sample_count(name, len(found.ids))
 
@@ -75,19 +76,20 @@ def prepare(study: Study, options: Preparation, traits: Traits) -> Prepared:
 
     genes = next(iter(frames.values())).index
     others, sheets = {}, {}
-    for name, frame in frames.items():
-        matrix = matrices[sets[name].matrix]
+    for name in shown:
+        frame, matrix = frames[name], matrices[sets[name].matrix]
         others[name] = _part(matrix, matrix.index[~matrix.index.isin(genes)], frame.columns)
         sheets[name] = study.sheets[sets[name].matrix].loc[frame.columns]
     notices += [_summary(gone) for gone in dropped[len(study.dropped) :]]
     return Prepared(
-        frames,
+        {name: frames[name] for name in shown},
         others,
         study.annotation.loc[genes.append([other.index for other in others.values()]).unique()],
         pd.concat(sheets, names=["set", "sample"]).fillna(""),
         study.split_by,
         (*notices, *_few_samples(frames)),
         (*dropped,),
+        tuple(sets),
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -36,7 +36,7 @@ _DATE = re.compile(
     r"[-,. ]+\d\d?,?[ ]?\d{0,4}",
     re.I,
 )
-_BASELINES = frozenset(
+BASELINES = frozenset(
     "control ctrl ctl con wt wildtype normal healthy untreated vehicle placebo mock sham baseline "
     "pre before no n false negative neg - absent none censored alive".split()
 )
@@ -58,18 +58,30 @@ class Column:
     levels: tuple[str, ...] = ()
     reason: str = ""
     """Why it is ignored."""
+    merged: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """The level that each value counts as, if the user named the levels."""
 
 
-def classify(sheet: pd.DataFrame, declared: Mapping[str, str]) -> list[Column]:
-    """Give each column a type: the one that the user declared, or else the one it seems to have."""
+def classify(
+    sheet: pd.DataFrame, declared: Mapping[str, str], reserved: Mapping[str, str] | None = None
+) -> list[Column]:
+    """Give each column a type: the one that the user declared, or else the one it seems to have.
+
+    A `reserved` column serves the design, and is ignored for its reason unless it is declared.
+    """
     asked = {
         resolve(name, sheet.columns, "trait", "a column of the sample sheet"): kind
         for name, kind in declared.items()
     }
-    return [
-        _declared(name, sheet[name], asked[name]) if name in asked else _guess(name, sheet[name])
-        for name in sheet.columns
-    ]
+    columns = []
+    for name in sheet.columns:
+        if name in asked:
+            columns.append(_declared(name, sheet[name], asked[name]))
+        elif reserved and name in reserved:
+            columns.append(Column(name, "ignore", reason=reserved[name]))
+        else:
+            columns.append(_guess(name, sheet[name]))
+    return columns
 
 
 def encode(sheet: pd.DataFrame, columns: list[Column]) -> tuple[pd.DataFrame, list[Notice]]:
@@ -98,7 +110,11 @@ def encode(sheet: pd.DataFrame, columns: list[Column]) -> tuple[pd.DataFrame, li
         if len(respelled := cells[(levels != cells) & (levels != "")].unique()):
             message = f"In '{name}', {listing(respelled)} counts as the category that it resembles."
             notices.append(Notice("trait-spelling", message))
-        rank = levels.map({level: at for at, level in enumerate(column.levels)}).astype(float)
+        rank = (
+            (levels.map(column.merged) if column.merged else levels)
+            .map({level: at for at, level in enumerate(column.levels)})
+            .astype(float)
+        )
         coded += _contrasts(column, rank)
     if ignored := [f"'{c.name}' ({c.reason})" for c in columns if c.reason]:
         message = f"Not tested as traits: {', '.join(ignored)}."
@@ -122,7 +138,7 @@ def _rare_groups(values: pd.DataFrame) -> list[Notice]:
         return []
     message = (
         "In at least one set, all but a few samples have the same value of "
-        f"{listing(dict.fromkeys(rare), 8)}, so a correlation there rests on those few."
+        f"{listing(dict.fromkeys(rare), 8)}, so a test there rests on those few."
     )
     return [Notice("trait-rare", message, "Check their labels, or change the type with `trait`.")]
 
@@ -169,7 +185,7 @@ def _guess(name: str, cells: "pd.Series[str]") -> Column:
         reason = "identifiers or free text"
     if reason:
         return Column(name, "ignore", reason=reason)
-    kind = "binary" if len(levels) == 2 else "ordered" if _scale(levels) else "categorical"
+    kind = "binary" if len(levels) == 2 else "ordered" if on_known_scale(levels) else "categorical"
     return Column(name, kind, levels)
 
 
@@ -183,21 +199,35 @@ def _declared(name: str, cells: "pd.Series[str]", declared: str) -> Column:
         return Column(name, kind)
     known = as_levels(cells)
     levels = _ordered(known[known != ""])
+    merged = {}
     if order:
-        named = [level.strip() for level in order.split("<")]
-        found = match_ids(named, levels)
-        if unknown := [level for level in named if level not in found]:
-            raise InputError(
-                f"`trait` gives '{name}' the level {listing(unknown)}, but its samples have "
-                f"{listing(levels, 12)}."
-            )
-        levels = tuple(dict.fromkeys(found[level] for level in named))
+        merged = _named_levels(name, order, levels)
+        levels = tuple(dict.fromkeys(merged.values()))
     if not 2 <= len(levels) <= (2 if kind == "binary" else 100):
         raise InputError(
             f"`trait` calls '{name}' {kind}, but it has {counted(len(levels), 'level')}: "
             f"{listing(levels)}. To compare two of them, write binary:first<second."
         )
-    return Column(name, kind, levels)
+    return Column(name, kind, levels, merged=merged)
+
+
+def _named_levels(name: str, order: str, levels: tuple[str, ...]) -> dict[str, str]:
+    """Return the level that each of a column's values counts as, given a text such as A+B<C."""
+    merged: dict[str, str] = {}
+    for step in (text.strip() for text in order.split("<")):
+        whole = folded(step) in map(folded, levels)  # As CD4+ is.
+        parts = [step] if whole else [part.strip() for part in re.split(r"\+(?=\s*[^+\s])", step)]
+        found = match_ids(parts, levels)
+        if unknown := [part for part in parts if part not in found]:
+            raise InputError(
+                f"`trait` gives '{name}' the level {listing(unknown)}, but its samples have "
+                f"{listing(levels, 12)}."
+            )
+        own = [found[part] for part in parts]
+        if twice := [level for level in own if level in merged]:
+            raise InputError(f"`trait` names the level {listing(twice)} of '{name}' twice.")
+        merged |= dict.fromkeys(own, "+".join(own))
+    return merged
 
 
 def _ordered(known: "pd.Series[str]") -> tuple[str, ...]:
@@ -205,13 +235,12 @@ def _ordered(known: "pd.Series[str]") -> tuple[str, ...]:
     levels = known.drop_duplicates()
     if (numbers := as_numbers(levels)).notna().all():
         return tuple(levels.to_numpy()[numbers.to_numpy().argsort()])
-    natural = sorted(
-        levels, key=lambda level: (folded(level) not in _BASELINES, natural_key(level))
-    )
-    return _scale(tuple(natural)) or tuple(natural)
+    natural = sorted(levels, key=lambda level: (folded(level) not in BASELINES, natural_key(level)))
+    return on_known_scale(tuple(natural)) or tuple(natural)
 
 
-def _scale(levels: tuple[str, ...]) -> tuple[str, ...]:
+def on_known_scale(levels: tuple[str, ...]) -> tuple[str, ...]:
+    """Return levels in the order of a known scale, such as low to high, if they fit one."""
     steps = {level: re.sub(r"^(stage|grade)_?", "", folded(level)) for level in levels}
     for scale in _SCALES:
         if set(steps.values()) <= set(scale):

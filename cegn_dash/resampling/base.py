@@ -4,6 +4,7 @@ import zlib
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -19,6 +20,7 @@ from cegn_dash.pipeline.runner import Given, Runner
 from cegn_dash.pipeline.store import Scratch
 from cegn_dash.resampling.costs import replicate_memory, replicate_seconds
 from cegn_dash.results.result import Result
+from cegn_dash.stats.subject_draws import draw_subjects, unrelated
 
 Tables = dict[str, pd.DataFrame]
 
@@ -36,6 +38,7 @@ class Resampler(ABC):
     extra_rounds: ClassVar[int] = 0
     """The rounds that come before those that the option counts."""
     needs_modules: ClassVar[bool] = True
+    draws_samples: ClassVar[bool] = True
 
     def __init__(self, result: Result, plan: Plan, runner: Runner, seed: int) -> None:
         self.result, self.plan, self.runner, self.seed = result, plan, runner, seed
@@ -81,7 +84,8 @@ class Resampler(ABC):
     @cached_property
     def key(self) -> str:
         """The name of the replicates in the store."""
-        return f"{self.option}-{digest([self.version, self.depends_on, self.seed])}"
+        subjects = (self.plan.subjects or ()) if self.draws_samples else ()
+        return f"{self.option}-{digest([self.version, self.depends_on, self.seed, *subjects])}"
 
     def stored(self, number: int) -> Array:
         """Return a replicate from the store, computing it unless another process has or does."""
@@ -103,22 +107,34 @@ class Resampler(ABC):
         """Return the generator of one draw."""
         return np.random.default_rng([self.seed, zlib.crc32(self.option.encode()), *numbers])
 
+    def draw(
+        self, rng: np.random.Generator, samples: Mapping[str, Ints], share: float | None = None
+    ) -> dict[str, Ints]:
+        """Return a bootstrap of some samples' subjects, or else a share of them."""
+        everyone = subjects_by_set(self.result)
+        drawn = draw_subjects(rng, [everyone[name][own] for name, own in samples.items()], share)
+        return {name: own[at] for (name, own), at in zip(samples.items(), drawn, strict=True)}
+
     def modules_on(self, plan: Plan, samples: Mapping[str, Ints]) -> Ints:
         """Run a plan's own stages on some of its samples, with β held fixed."""
         sets = {
             name: Given(np.take(given.value, samples[name], axis=1), name)
             for name, given in plan.inputs.sets.items()
         }
-        task = Plan(StageInputs(sets), plan.parameters, plan.powers, plan.assigned).merged
+        everyone = subjects_by_set(self.result)
+        subjects = tuple(everyone[name][samples[name]] for name in sets)
+        task = replace(plan, inputs=StageInputs(sets), subjects=subjects).merged
         try:
             return Runner(Scratch(), self.watch).get(task).load().astype(np.int32)
         except InputError:  # So few distinct samples were drawn that a network is degenerate.
             return np.zeros(plan.inputs.genes, np.int32)
 
 
-def bootstrap(rng: np.random.Generator, samples: Mapping[str, Ints]) -> dict[str, Ints]:
-    """Draw each set's samples with replacement."""
-    return {name: rng.choice(own, len(own)) for name, own in samples.items()}
+def subjects_by_set(result: Result) -> dict[str, Ints]:
+    """Return a number for the subject of each sample, by set."""
+    sets = result.prepared.network_order
+    sizes = [result.prepared.sets[name].shape[1] for name in sets]
+    return dict(zip(sets, result.design.repeats or unrelated(sizes), strict=True))
 
 
 def all_samples(plan: Plan) -> dict[str, Ints]:

@@ -9,7 +9,7 @@ import pandas as pd
 from cegn_dash.model.arrays import Array, Floats, Ints
 from cegn_dash.modules.labels import members
 from cegn_dash.pipeline.plan import Plan
-from cegn_dash.resampling.base import Resampler, Tables, all_samples, bootstrap
+from cegn_dash.resampling.base import Resampler, Tables, all_samples
 from cegn_dash.resampling.costs import replicate_seconds
 from cegn_dash.stats.stability import (
     RANDOM_SETS,
@@ -38,7 +38,7 @@ class Bootstrap(Resampler):
 
     def replicate(self, number: int) -> Array:
         """Return the labels of one resample."""
-        drawn = bootstrap(self.rng(number + 1), all_samples(self.plan))
+        drawn = self.draw(self.rng(number + 1), all_samples(self.plan))
         return self.modules_on(self.plan, drawn)
 
     def score(self, replicate: Ints) -> tuple[Match, Floats]:
@@ -93,7 +93,7 @@ class SetBootstrap(Resampler):
 
     def replicate(self, number: int) -> Array:
         """Return the labels of one resample of each set."""
-        drawn = bootstrap(self.rng(number), all_samples(self.plan))
+        drawn = self.draw(self.rng(number), all_samples(self.plan))
         return np.array([self.modules_on(plan, drawn) for plan in self._plans])
 
     def score(self, replicate: Ints) -> list[Match]:
@@ -103,7 +103,7 @@ class SetBootstrap(Resampler):
     def tables(self, scores: list[list[Match]]) -> Tables:
         """Return each module's H-indices in each set."""
         parts = []
-        for at, name in enumerate(self.result.sets):
+        for at, name in enumerate(self.plan.inputs.sets):
             found = h_indices([matches[at] for matches in scores])
             parts.append(pd.DataFrame({"set": name, "color": self.result.colors, **found}))
         table = pd.concat(parts, ignore_index=True).assign(replicates=len(scores))

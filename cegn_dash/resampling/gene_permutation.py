@@ -42,6 +42,7 @@ class GenePermutation(Resampler):
     """The permutation test, which shuffles the genes of every set but the first."""
 
     option, label = "permutations", "Permuting the genes"
+    draws_samples = False
 
     def set_up(self) -> None:
         """Get the real networks, building them if the store has lost them."""

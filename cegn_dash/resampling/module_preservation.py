@@ -32,7 +32,7 @@ class Preservation(Resampler):
     """The test of module preservation, whose null shuffles the genes of the test set."""
 
     option, label = "preservation_permutations", "Testing the preservation of each set's modules"
-    needs_modules = False
+    needs_modules = draws_samples = False
 
     def set_up(self) -> None:
         """Find each set's modules, and how their genes relate there."""
@@ -40,7 +40,7 @@ class Preservation(Resampler):
         self.labels: dict[str, Ints] = {}
         self.modules: dict[str, dict[int, Ints]] = {}
         self.patterns: dict[str, list[Pattern]] = {}
-        for name in self.result.sets:
+        for name in self.plan.inputs.sets:
             self.labels[name] = self.runner.get(self.plan.own_labels(name)).load()
             self.modules[name] = {
                 label: np.sort(rng.permutation(genes)[:MOST_GENES])
@@ -105,12 +105,12 @@ class Preservation(Resampler):
 
     @property
     def _pairs(self) -> list[tuple[str, str]]:
-        return list(permutations(self.result.sets, 2))
+        return list(permutations(self.plan.inputs.sets, 2))
 
     @cached_property
     def _networks(self) -> dict[str, Network]:
         """The options of the network in which each set's modules were found."""
-        plans = {name: self.plan.own(name) for name in self.result.sets}
+        plans = {name: self.plan.own(name) for name in self.plan.inputs.sets}
         return {name: own.parameters.network_at(own.powers[name]) for name, own in plans.items()}
 
     @cached_property

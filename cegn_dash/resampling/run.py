@@ -34,6 +34,8 @@ RESAMPLERS: dict[str, type[Resampler]] = {
     for kind in (Bootstrap, SetBootstrap, GenePermutation, Preservation, SampleSizes, Finders)
 }
 COUNTS = [name for name in Resampling.model_fields if name != "seed"]
+_OF_GENES = {"permutation_test", "size_test", "chance_sizes", "module_preservation"}
+"""The tables that come from shuffling genes, on which subjects have no bearing."""
 PARTIAL_SECONDS = 3.0
 """The least time between two partial results."""
 
@@ -69,7 +71,7 @@ def evidence_key(result: Result) -> str:
     kinds = [kind for name, kind in RESAMPLERS.items() if not _in_design(name, result)]
     replicates = [kind(result, plan, runner, seed=0).key for kind in kinds]
     given = result.fit.partitions[sorted(plan.assigned)].to_dict("list")
-    names = [result.sets, result.prepared.genes.tolist(), given]
+    names = [result.prepared.network_order, result.prepared.genes.tolist(), given]
     return digest([replicates, network_differences.depends_on(result), names, result.labels])
 
 
@@ -79,7 +81,13 @@ def _plan_of(result: Result) -> Plan:
         name: fit.partitions[name] for name in fit.partitions.columns if name not in fit.other_trees
     }
     given = given_labels(result.prepared, uploaded)
-    return Plan(stage_inputs(result.prepared), result.parameters, result.powers, given)
+    return Plan(
+        stage_inputs(result.prepared),
+        result.parameters,
+        result.powers,
+        given,
+        result.design.repeats,
+    )
 
 
 def with_earlier(result: Result, earlier: Result) -> Result:
@@ -87,11 +95,13 @@ def with_earlier(result: Result, earlier: Result) -> Result:
     new, old = (found.parameters.resampling.model_dump() for found in (result, earlier))
     if new["seed"] != old["seed"]:
         return result
+    kept = earlier.evidence.keys() - result.evidence.keys()
     counts = {name: new[name] or old[name] for name in COUNTS}
     return replace(
         result,
         parameters=result.parameters.changed(**counts),
         evidence=earlier.evidence | result.evidence,
+        resampled_by_sample=earlier.resampled_by_sample and bool(kept - _OF_GENES),
     )
 
 
@@ -192,6 +202,7 @@ class ResamplingRun:
                 fit, notices=(*fit.notices, *notices), seconds=fit.seconds | self.runner.seconds
             ),
             evidence=dict(tables),
+            resampled_by_sample=False,
         )
 
     def _run(

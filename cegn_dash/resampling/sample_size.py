@@ -1,7 +1,5 @@
 """The stability of modules that are found on fewer samples."""
 
-import numpy as np
-
 from cegn_dash.model.study import Prepared
 from cegn_dash.resampling.base import all_samples
 from cegn_dash.resampling.variants import Variant, VariantBootstrap
@@ -22,10 +20,7 @@ class SampleSizes(VariantBootstrap):
         everyone, rng, variants = all_samples(self.plan), self.rng(0), []
         for share in _shares(self._smallest):
             for subset in range(1, SUBSETS + 1):
-                samples = {
-                    name: np.sort(rng.choice(own, round(share * len(own)), replace=False))
-                    for name, own in everyone.items()
-                }
+                samples = self.draw(rng, everyone, share)
                 columns = {"samples": round(share * self._smallest), "subset": subset}
                 variants.append(Variant(samples, self.plan, columns))
         return [*variants, Variant(everyone, self.plan, {"samples": self._smallest, "subset": 1})]

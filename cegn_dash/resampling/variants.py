@@ -8,7 +8,7 @@ import numpy as np
 from cegn_dash.model.arrays import Array, Ints
 from cegn_dash.modules.colors import color_names
 from cegn_dash.pipeline.plan import Plan
-from cegn_dash.resampling.base import Resampler, Tables, bootstrap
+from cegn_dash.resampling.base import Resampler, Tables
 from cegn_dash.stats.eigengene_networks import stacked
 from cegn_dash.stats.stability import best_match, h_indices
 
@@ -41,7 +41,7 @@ class VariantBootstrap(Resampler):
         """Return the labels of one variant, on its samples or on a resample of them."""
         bootstraps, at = divmod(number, len(self.variants))
         samples, plan, _ = self.variants[at]
-        drawn = bootstrap(self.rng(number + 1), samples) if bootstraps else samples
+        drawn = self.draw(self.rng(number + 1), samples) if bootstraps else samples
         return self.modules_on(plan, drawn)
 
     def tables(self, scores: list[Ints]) -> Tables:

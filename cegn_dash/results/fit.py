@@ -34,8 +34,6 @@ class Fit:
     """Other modules of the genes, a column each: a set's own, the other sign's, or uploaded."""
     other_trees: dict[str, Floats]
     """The trees of those partitions that were found here."""
-    trait_values: pd.DataFrame
-    """The number that each sample has for each tested trait, indexed by set and sample."""
     sample_quality: pd.DataFrame
     notices: tuple[Notice, ...]
     seconds: dict[str, float]

@@ -30,7 +30,7 @@ class GeneNetworks:
     @property
     def reference_set(self) -> str:
         """The set whose scale the others were calibrated to."""
-        return self.parameters.reference_among(self.prepared.sets)
+        return self.parameters.reference_among(self.prepared.network_order)
 
     @cached_property
     def options(self) -> dict[str, Network]:
@@ -46,7 +46,8 @@ class GeneNetworks:
         """Return the TOM among the genes at some positions, as a triangle for each set and the
         consensus. It needs only those genes' rows of the adjacency.
         """
-        fit, sets = self.fit, self.prepared.sets
+        fit = self.fit
+        sets = {name: self.prepared.sets[name] for name in self.prepared.network_order}
         order = np.concatenate([genes, np.setdiff1d(np.arange(len(fit.labels)), genes)])
         found = {}
         for at, (name, frame) in enumerate(sets.items()):

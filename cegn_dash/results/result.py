@@ -24,7 +24,9 @@ from cegn_dash.results.enrichment import ModuleEnrichment
 from cegn_dash.results.fit import Fit
 from cegn_dash.results.gene_networks import GeneNetworks, positions_of
 from cegn_dash.results.other_modules import shared_with_each
+from cegn_dash.results.sample_design import SampleDesign, design_of
 from cegn_dash.results.trait_tests import TraitTests
+from cegn_dash.stats.correlation_differences import SetSamples
 from cegn_dash.stats.eigengene_networks import EigengeneNetworks
 from cegn_dash.stats.membership import Membership
 
@@ -49,6 +51,8 @@ class Result:
     """The gene sets that modules are tested against."""
     evidence: dict[str, pd.DataFrame] = field(default_factory=dict)
     """The tables from resampling, by the names of their files."""
+    resampled_by_sample: bool = False
+    """Whether the evidence was stored by a release that did not draw subjects whole."""
     notes: tuple[Note, ...] = ()
     """The names and remarks that were written in the dashboard, each with its `genes`."""
 
@@ -96,7 +100,12 @@ class Result:
     @property
     def notices(self) -> tuple[Notice, ...]:
         """All that the user should know, from reading the files to matching the gene sets."""
-        return (*self.fit.notices, *self.enrichment.notices)
+        notices = [*self.fit.notices, *self.design.notices, *self.comparisons.scores.notices]
+        if self.resampled_by_sample and self.design.subjects is not None:
+            message = "This evidence comes from resampling single samples, though subjects repeat."
+            remedy = "It may look surer than it is. Resample again, to draw subjects whole."
+            notices.append(Notice("design-evidence", message, remedy, "warning"))
+        return (*notices, *self.enrichment.notices)
 
     @cached_property
     def modules(self) -> pd.DataFrame:
@@ -136,7 +145,7 @@ class Result:
 
     @property
     def traits(self) -> pd.DataFrame:
-        """A row a set, module and trait: set, color, trait, r, p, fdr, n."""
+        """A row a set, module and trait: r, p, fdr, n, and the effect with its interval."""
         return self.comparisons.trait_table
 
     @cached_property
@@ -157,10 +166,18 @@ class Result:
     @cached_property
     def networks(self) -> EigengeneNetworks:
         """The eigengene network of each set, and how the sets differ."""
-        eigengenes = {name: found.values for name, found in self.fit.components.items()}
-        return EigengeneNetworks(
-            self.colors, eigengenes, self.parameters.meta_modules.meta_cut_height
-        )
+        design, eigengenes, samples = self.design, {}, {}
+        for name, found in self.fit.components.items():
+            eigengenes[name], rows = found.values, design.rows(name)
+            subjects = None if design.subjects is None else design.subjects[rows]
+            samples[name] = SetSamples(design.covariates()[rows], subjects)
+        height = self.parameters.meta_modules.meta_cut_height
+        return EigengeneNetworks(self.colors, eigengenes, height, samples)
+
+    @property
+    def design(self) -> SampleDesign:
+        """The subjects, covariates, traits and outcomes that every test uses."""
+        return design_of(self.prepared, self.parameters)
 
     @cached_property
     def gene_networks(self) -> GeneNetworks:
@@ -176,10 +193,7 @@ class Result:
     @cached_property
     def comparisons(self) -> TraitTests:
         """The tests of genes and eigengenes against traits and groups of samples."""
-        options = self.parameters.statistics
-        return TraitTests(
-            self.prepared, self.fit.trait_values, options.pair_by, self.membership, options.top_list
-        )
+        return TraitTests(self.membership, self.parameters.statistics.top_list, self.design)
 
     @cached_property
     def enrichment(self) -> ModuleEnrichment:

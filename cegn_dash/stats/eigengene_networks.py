@@ -1,6 +1,7 @@
 """The eigengene networks of an analysis, as tables."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -13,13 +14,14 @@ from cegn_dash.model.study import CONSENSUS
 from cegn_dash.modules.static_cut import static_cut
 from cegn_dash.modules.tree import cluster_square, leaf_order
 from cegn_dash.network.correlation import pearson
+from cegn_dash.stats.correlation_differences import SetSamples, correlation_differences
 from cegn_dash.stats.network_preservation import (
     eigengene_adjacency,
     preservation,
     scaled_connectivity,
     shuffled_connectivity,
 )
-from cegn_dash.stats.p_values import difference_p, false_discovery_rate
+from cegn_dash.stats.p_values import false_discovery_rate
 
 
 def stacked(parts: list[dict[str, Any]], columns: str) -> pd.DataFrame:
@@ -36,6 +38,8 @@ class EigengeneNetworks:
     eigengenes: dict[str, Floats]
     """Nodes × samples for each set. A trait may stand among the modules as one more node."""
     meta_cut_height: float
+    samples: Mapping[str, SetSamples] = field(default_factory=dict)
+    """The covariates and subjects of each set, for the tests of `differences`."""
 
     @cached_property
     def correlations(self) -> dict[str, Floats]:
@@ -131,21 +135,14 @@ class EigengeneNetworks:
     def differences(self) -> pd.DataFrame:
         """Pairs of modules by how surely their correlation differs between two sets.
 
-        The test is Fisher's, for independent samples. All rows are one family for the FDR.
+        It is r in the set less r in the other set. All rows are one family for the FDR.
         """
-        pairs = np.triu_indices(len(self.colors), 1)
         parts = []
-        for (first, r), (second, s) in combinations(self.correlations.items(), 2):
-            seen = [(~np.isnan(self.eigengenes[name])).astype(float) for name in (first, second)]
-            sizes = [(own @ own.T)[pairs] for own in seen]
-            z, p = difference_p(r[pairs], sizes[0], s[pairs], sizes[1])
-            found = {
-                "r": r[pairs],
-                "other_r": s[pairs],
-                "difference": (r - s)[pairs],
-                "z": z,
-                "p": p,
-            }
+        for first, second in combinations(self.eigengenes, 2):
+            samples = self.samples.get(first), self.samples.get(second)
+            found = correlation_differences(
+                self.eigengenes[first], self.eigengenes[second], samples
+            )
             parts.append({"set": first, "other_set": second, **self.pair_names, **found})
         table = stacked(parts, "set other_set color other r other_r difference z p")
         table["fdr"] = false_discovery_rate(table["p"].to_numpy(float))

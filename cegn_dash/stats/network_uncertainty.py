@@ -1,15 +1,19 @@
-"""Permutation tests and bootstrap intervals for differences between eigengene networks."""
+"""Permutation tests and bootstrap intervals for differences between eigengene networks.
+
+`subjects` has a number for each sample of each set, and equal numbers mean one subject.
+"""
 
 from collections.abc import Callable
 
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
-from cegn_dash.model.arrays import Floats, Ints
+from cegn_dash.model.arrays import Array, Flags, Floats, Ints
 from cegn_dash.model.progress import Tick, ignore
 from cegn_dash.stats.network_preservation import preservation, scaled_connectivity
+from cegn_dash.stats.subject_draws import draw_subjects
 
-Pairs = tuple[Ints, Ints]
+Subjects = tuple[Ints, Ints]
 
 FEWEST_FOR_INTERVALS = 100
 """Fewer bootstraps cannot place the 2.5% tails."""
@@ -19,41 +23,40 @@ _BATCH = 32
 def permutation_p(
     first: Floats,
     second: Floats,
-    pairs: Pairs,
+    subjects: Subjects,
     count: int,
     rng: np.random.Generator,
     tick: Tick = ignore,
 ) -> Floats:
     """Return the p of each module's C, and last of D, being as low by chance.
 
-    A subject's two samples swap sets or stay; the other samples are dealt out anew.
+    A subject that is in both sets swaps its samples or stays; the others are dealt out anew, whole.
     """
-    size = first.shape[1]
     pooled = np.hstack([_standardised(first), _standardised(second)])
-    everyone = np.arange(pooled.shape[1])
-    ours, theirs = pairs[0], pairs[1] + size
-    free = np.setdiff1d(everyone, [ours, theirs])
+    subject = np.unique(np.concatenate(subjects), return_inverse=True)[1]
+    in_first = np.arange(len(subject)) < first.shape[1]
+    ours, theirs = (np.bincount(subject, side) > 0 for side in (in_first, ~in_first))
+    shared, alone = np.flatnonzero(ours & theirs), np.flatnonzero(ours ^ theirs)
 
-    def preserved(orders: Ints) -> Floats:
-        networks = preservation(_r(pooled, orders[:, :size]), _r(pooled, orders[:, size:]))
+    def preserved(sides: Flags) -> Floats:
+        networks = preservation(_r(pooled, sides * 1.0), _r(pooled, 1.0 - sides))
         c = np.array([scaled_connectivity(network) for network in networks])
         return np.column_stack([c, c.mean(axis=1)])
 
-    observed = preserved(everyone[None])
+    observed = preserved(in_first[None])
     # Standardising each set took two degrees of freedom from the differences within subjects.
     # Unless they are given back, swaps vary too little, and p is too small for few pairs.
-    n = min(size, second.shape[1])
-    widening = (np.sqrt(n / (n - 2)) - 1) * (pooled[:, ours] - pooled[:, theirs]) / 2
-    pooled[:, ours] += widening
-    pooled[:, theirs] -= widening
+    n = max(3, min(ours.sum(), theirs.sum()))
+    for own in shared:
+        here, there = in_first & (subject == own), ~in_first & (subject == own)
+        gap = pooled[:, here].mean(axis=1) - pooled[:, there].mean(axis=1)
+        pooled += np.outer((np.sqrt(n / (n - 2)) - 1) * gap / 2, 1.0 * here - there)
 
     def dealt() -> Floats:
-        orders = np.tile(everyone, (_BATCH, 1))
-        orders[:, free] = rng.permuted(orders[:, free], axis=1)
-        swap = rng.random((_BATCH, len(ours))) < 0.5
-        orders[:, ours] = np.where(swap, theirs, ours)
-        orders[:, theirs] = np.where(swap, ours, theirs)
-        return preserved(orders)
+        moves = np.zeros((_BATCH, len(ours)), bool)
+        moves[:, alone] = rng.permuted(np.tile(ours[alone], (_BATCH, 1)), axis=1) != ours[alone]
+        moves[:, shared] = rng.random((_BATCH, len(shared))) < 0.5
+        return preserved(in_first ^ moves[:, subject])
 
     # The margin counts ties as ties, whatever order their sums were taken in.
     as_low = _in_batches(dealt, count, tick) <= observed + 1e-12
@@ -64,7 +67,7 @@ def permutation_p(
 def difference_intervals(
     first: Floats,
     second: Floats,
-    pairs: Pairs,
+    subjects: Subjects,
     count: int,
     rng: np.random.Generator,
     tick: Tick = ignore,
@@ -78,17 +81,15 @@ def difference_intervals(
     if count < FEWEST_FOR_INTERVALS:
         return np.full((2, len(rows)), np.nan)
 
-    def resampled(values: Floats, paired: Ints, subjects: Ints) -> Floats:
-        alone = np.setdiff1d(np.arange(values.shape[1]), paired)
-        drawn = np.hstack([paired[subjects], rng.choice(alone, (_BATCH, len(alone)))])
-        return _r(values, drawn)[:, rows, columns]
-
     def differences() -> Floats:
-        subjects = rng.choice(len(pairs[0]), (_BATCH, len(pairs[0])))
-        found = resampled(first, pairs[0], subjects) - resampled(second, pairs[1], subjects)
-        return found.astype(np.float32)
+        draws = [draw_subjects(rng, subjects) for _ in range(_BATCH)]
+        r = [
+            _r(values, np.array([np.bincount(d[at], minlength=values.shape[1]) for d in draws]))
+            for at, values in enumerate((first, second))
+        ]
+        return (r[0] - r[1])[:, rows, columns].astype(np.float32)
 
-    n = min(first.shape[1], second.shape[1])
+    n = max(2, min(len(np.unique(own)) for own in subjects))
     tail = ndtr(np.sqrt(n / (n - 1)) * stdtrit(n - 1, 0.025))
     drawn = _in_batches(differences, count, tick)
     limits: Floats = np.quantile(drawn, [tail, 1 - tail], axis=0, method="weibull")
@@ -113,11 +114,11 @@ def _standardised(values: Floats) -> Floats:
     return scaled
 
 
-def _r(values: Floats, draws: Ints) -> Floats:
-    """Correlate the modules on each row of drawn samples: draws × modules × modules."""
-    x = values.T[draws]
-    x -= x.mean(axis=1, keepdims=True)
-    products = x.transpose(0, 2, 1) @ x
-    lengths = np.maximum(np.sqrt(products.diagonal(axis1=1, axis2=2)), 1e-12)
+def _r(values: Floats, weights: Array) -> Floats:
+    """Correlate the modules under each row of samples' weights: draws × modules × modules."""
+    sums, totals = weights @ values.T, np.maximum(weights.sum(axis=1), 1)
+    products = (weights[:, None] * values) @ values.T
+    products -= sums[:, :, None] * sums[:, None] / totals[:, None, None]
+    lengths = np.sqrt(np.maximum(products.diagonal(axis1=1, axis2=2), 1e-12))
     r: Floats = products / (lengths[:, :, None] * lengths[:, None, :])
     return r

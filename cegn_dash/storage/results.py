@@ -24,6 +24,10 @@ from cegn_dash.storage.schema import Setup
 _ARRAYS = ("exponents", "curves", "tree", "unmerged", "labels")
 
 
+_FORMAT_1_ON_TRAITS = ("trait", "pairs-averaged")
+"""The notices that format 1 stored and that are now derived, as the traits themselves are."""
+
+
 class Stored(NamedTuple):
     """The content of a folder: facts.json and arrays.npz."""
 
@@ -54,6 +58,7 @@ def stored_prepared(prepared: Prepared) -> Stored:
         "annotation": prepared.annotation.to_dict("list"),
         "sheet": prepared.sheet.to_dict("list"),
         "split_by": prepared.split_by,
+        "network_order": prepared.network_order,
         "notices": [asdict(notice) for notice in prepared.notices],
         "dropped": [vars(gone) for gone in prepared.dropped],
     }
@@ -85,6 +90,7 @@ def load_prepared(folder: Path) -> Prepared:
         facts["split_by"],
         tuple(Notice(**notice) for notice in facts["notices"]),
         tuple(Dropped(**gone | {"ids": tuple(gone["ids"])}) for gone in facts["dropped"]),
+        tuple(facts.get("network_order", sets)),
     )
 
 
@@ -92,7 +98,6 @@ def stored_result(result: Result) -> Stored:
     """Return a result as it is stored. It refers to its prepared values by their key."""
     fit = result.fit
     arrays = {name: getattr(fit, name) for name in _ARRAYS}
-    arrays["trait_values"] = fit.trait_values.to_numpy()
     for at, values in enumerate(fit.unmerged_eigengenes):
         arrays[f"unmerged_eigengenes_{at}"] = values
     for at, found in enumerate(fit.components.values()):
@@ -107,7 +112,6 @@ def stored_result(result: Result) -> Stored:
         "options": result.parameters.options(),
         "powers": fit.powers,
         "scan": None if fit.scan is None else fit.scan.to_dict("list"),
-        "traits": list(fit.trait_values),
         "sample_quality": fit.sample_quality.to_dict("list"),
         "notices": [asdict(notice) for notice in fit.notices],
         "seconds": fit.seconds,
@@ -118,7 +122,7 @@ def stored_result(result: Result) -> Stored:
 def result_key(stored: Stored, setup: Setup) -> str:
     """Return the key of a `stored_result`, which covers the keys of its tasks.
 
-    What no task gives, such as traits and notices, counts by its content. So a result that
+    What no task gives, such as eigengenes and notices, counts by its content. So a result that
     differs in any way never takes the folder of an earlier one.
     """
     return digest(
@@ -134,7 +138,7 @@ def prepared_of(folder: Path) -> str:
 def load_fit(folder: Path, prepared: Prepared) -> tuple[Fit, Parameters]:
     """Read a folder of `stored_result`."""
     facts, arrays = _read(folder)
-    parameters = Parameters.of(facts["options"])
+    parameters, notices = Parameters.of(facts["options"]), [Notice(**n) for n in facts["notices"]]
     fit = Fit(
         tasks=tuple(facts.get("tasks", ())),
         powers=facts["powers"],
@@ -149,9 +153,8 @@ def load_fit(folder: Path, prepared: Prepared) -> tuple[Fit, Parameters]:
         ],
         partitions=pd.DataFrame(facts["partitions"], prepared.genes, dtype=object),
         other_trees={name: arrays[f"tree_{at}"] for at, name in enumerate(facts["other_trees"])},
-        trait_values=pd.DataFrame(arrays["trait_values"], prepared.sheet.index, facts["traits"]),
         sample_quality=pd.DataFrame(facts["sample_quality"]),
-        notices=tuple(Notice(**notice) for notice in facts["notices"]),
+        notices=tuple(n for n in notices if not n.code.startswith(_FORMAT_1_ON_TRAITS)),
         seconds=facts["seconds"],
         **{name: arrays[name] for name in _ARRAYS},
     )
@@ -161,8 +164,12 @@ def load_fit(folder: Path, prepared: Prepared) -> tuple[Fit, Parameters]:
 def save_evidence(result: Result, path: Path) -> None:
     """Write the tables from resampling, with the counts of the replicates that they rest on."""
     tables = {name: table.to_dict("list") for name, table in result.evidence.items()}
+    options = result.parameters.resampling.model_dump()
     write_text(
-        path, json.dumps({"options": result.parameters.resampling.model_dump(), "tables": tables})
+        path,
+        json.dumps(
+            {"options": options, "by_subject": not result.resampled_by_sample, "tables": tables}
+        ),
     )
 
 
@@ -171,7 +178,10 @@ def with_evidence(result: Result, path: Path) -> Result:
     content = json.loads(path.read_text("utf-8"))
     tables = {name: pd.DataFrame(columns) for name, columns in content["tables"].items()}
     return replace(
-        result, parameters=result.parameters.changed(**content["options"]), evidence=tables
+        result,
+        parameters=result.parameters.changed(**content["options"]),
+        evidence=tables,
+        resampled_by_sample=not content.get("by_subject", False),
     )
 
 

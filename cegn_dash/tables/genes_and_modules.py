@@ -22,8 +22,19 @@ def module_stats(result: Result) -> pd.DataFrame:
 
 @table(40)
 def eigengenes(result: Result) -> pd.DataFrame:
-    """Return each sample's eigengenes."""
+    """Return each sample's eigengenes, which are centred in each set."""
     return result.eigengenes
+
+
+@table(45)
+def pooled_scores(result: Result) -> pd.DataFrame:
+    """Return each sample's scores on one scale for all sets, on which they can be compared."""
+    if not result.design.set_contrasts or not result.colors:
+        raise NothingToShow(
+            "There are no pooled scores", "They need a module, and sets from `split_by`."
+        )
+    scores = result.comparisons.scores
+    return scores.table(scores.pooled).reset_index()
 
 
 @table(50, short=True)

@@ -21,8 +21,8 @@ _TRUST = "verdict h_index h_index_jaccard random_h_index size_p z_summary preser
 def module_table(result: Result) -> pd.DataFrame:
     """Return size, variance explained, preservation, top trait and top hubs, a row a module.
 
-    Preservation is C for the pair of sets in which it is lowest. The top trait is the
-    consensus's, and is named only under the FDR's threshold.
+    Preservation is C for the pair of sets in which it is lowest. The top trait is that of all
+    sets combined, and is named only under the FDR's threshold.
     """
     table = pd.DataFrame({"color": result.colors, "size": np.bincount(result.labels)[1:]})
     if not result.colors:
@@ -36,12 +36,12 @@ def module_table(result: Result) -> pd.DataFrame:
         table["preservation_by_chance"] = table["color"].map(worst["baseline"])
     table["meta_module"] = [f"M{k}" if k else "" for k in result.networks.meta_modules[CONSENSUS]]
     if result.comparisons.associations:
-        r, p, fdr, _ = list(result.comparisons.associations.values())[-1]
-        best = np.arange(len(table)), np.nan_to_num(p, nan=2).argmin(axis=1)
-        sure = fdr[best] < FDR
-        table["top_trait"] = np.where(sure, result.fit.trait_values.columns[best[1]], "")
-        table["top_trait_r"] = np.where(sure, r[best], np.nan)
-        table["top_trait_fdr"] = np.where(sure, fdr[best], np.nan)
+        links = result.comparisons.associations[result.comparisons.overall]
+        best = np.arange(len(table)), np.nan_to_num(links.p, nan=2).argmin(axis=1)
+        sure = links.fdr[best] < FDR
+        table["top_trait"] = np.where(sure, result.design.trait_values.columns[best[1]], "")
+        table["top_trait_r"] = np.where(sure, links.r[best], np.nan)
+        table["top_trait_fdr"] = np.where(sure, links.fdr[best], np.nan)
     if result.collections:
         terms = best_terms(result.enrichment.modules, 1).set_index("color")
         table["top_term"] = table["color"].map(terms["term"]).fillna("")
@@ -52,6 +52,8 @@ def module_table(result: Result) -> pd.DataFrame:
     table["top_hubs"] = [
         ", ".join(symbols[g] or g for g in genes) for genes in result.membership.top_hubs
     ]
+    if result.comparisons.scores.drivers:
+        table["driven_by"] = table["color"].map(result.comparisons.scores.driven_by)
     return table
 
 

@@ -9,9 +9,12 @@ from pydantic import Field
 from cegn_dash.catalogue.choices import chosen_module
 from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.catalogue.tables import for_each, table
+from cegn_dash.model.study import CONSENSUS
 from cegn_dash.results.result import Result
 
 Asked = Annotated[str | None, Field(description="A trait; by default, those of gene_trait.")]
+
+_SHIFT = "set baseline_set color difference low high p fdr n test".split()
 
 
 @table(100)
@@ -23,7 +26,48 @@ def traits(result: Result) -> pd.DataFrame:
 @table(report=(70, "The closest modules and traits"))
 def closest_traits(result: Result) -> pd.DataFrame:
     """Return the tested pairs of a module and a trait, surest first."""
-    return surest_first(result.traits)
+    table = result.traits
+    if result.comparisons.associations and len(result.sets) > 1:
+        table = table[table["set"] != CONSENSUS]
+    return surest_first(table).drop(columns=["i2"]).dropna(axis=1, how="all")
+
+
+@table(105)
+def trait_differences(result: Result) -> pd.DataFrame:
+    """Return how much stronger each module's link to each trait is in one set than in another."""
+    if result.comparisons.differences.empty:
+        raise NothingToShow(
+            "No link can be compared", "That needs a module, and a trait that varies in two sets."
+        )
+    return result.comparisons.differences
+
+
+@table(report=(74, "The links that differ most: the effect in the set less that in the baseline"))
+def largest_differences(result: Result) -> pd.DataFrame:
+    """Return the differences in a link between sets, surest first."""
+    return surest_first(trait_differences(result))
+
+
+@table(107)
+def survival(result: Result) -> pd.DataFrame:
+    """Return each module's hazard ratio, for one standard deviation, for each censored outcome."""
+    if result.comparisons.survival.empty:
+        raise NothingToShow(
+            "No survival is tested", "That needs a module, and a time and an event in `survival`."
+        )
+    return result.comparisons.survival
+
+
+@table(report=(76, "Survival: hazard ratios for one standard deviation"))
+def surest_hazards(result: Result) -> pd.DataFrame:
+    """Return the hazard ratios, surest first."""
+    return surest_first(survival(result))
+
+
+@table(report=(72, "Shifts: the set less its baseline, in standard deviations"))
+def largest_shifts(result: Result) -> pd.DataFrame:
+    """Return the shifts between sets, surest first."""
+    return surest_first(module_shift(result))[_SHIFT]
 
 
 @table(160)

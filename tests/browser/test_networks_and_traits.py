@@ -55,7 +55,7 @@ def test_sets_and_traits_are_chosen_as_panels_and_nodes(visit, example, library)
 def test_a_trait_cell_shows_its_samples(visit, example, library, color_of):
     result, color = library(), color_of["A"]
     user = visit(example, "traits?set=Control")
-    column = list(result.fit.trait_values).index("weight")
+    column = list(result.design.trait_values).index("weight")
     user.click_point("module-traits", column, position(result, color))
     dialog = user.page.get_by_role("dialog")
     expect(dialog).to_contain_text(f"{color} and weight")

@@ -79,7 +79,7 @@ def test_geo_lines_become_the_sheet_by_key(read):
         (GEO.format(""), "table is empty"),
         (bytes(range(256)) + bytes(64), "not a table of text"),
         ("gene,S1,S2\nA,1,2\nB,3,4\nC,5", "begins 'C,5' has 2 cells"),
-        (gzip.compress(b"gene,S1\n" * 99)[:-9], "cut short"),
+        (gzip.compress(b"gene,S1\n" * 99, mtime=0)[:-9], "cut short"),
     ],
 )
 def test_bad_files_name_the_cause(read, content, cause):

@@ -138,11 +138,16 @@ def paired(visits):
     return run_visits(visits, pair_by="patient", top_list=50, gene_sets=markers)
 
 
-def test_gene_significance_is_the_paired_t_and_the_correlation(visits, paired):
+def test_gene_significance_is_the_paired_t_or_where_pairs_are_unlike_the_unpaired(visits, paired):
     x, table = visits[0].to_numpy(), paired.comparisons.significance("visit")
-    assert_allclose(table[["t", "t_p"]].T, stats.ttest_rel(x[:, 30:], x[:, :30], axis=1))
+    both = x[:, 30:], x[:, :30]
+    alike = stats.pearsonr(*both, axis=1).statistic > 0
+    expected = np.where(alike, stats.ttest_rel(*both, axis=1), stats.ttest_ind(*both, axis=1))
+    assert_allclose(table[["t", "t_p"]].T, expected, rtol=1e-3)
+    assert table["p"].equals(table["t_p"])
+    alone = run_visits(visits, pair_by="none").comparisons.significance("visit")
     expected = stats.pearsonr(x, np.repeat([0.0, 1.0], 30), axis=1)
-    assert_allclose(table[["r", "p"]].T, expected, atol=1e-12)
+    assert_allclose(alone[["r", "p"]].T, expected, atol=1e-12)
 
 
 def test_a_shift_is_the_paired_t_of_the_pooled_first_component(visits, paired):
@@ -211,7 +216,8 @@ def test_genes_outside_the_network_get_a_kme_and_its_p(visits, method):
         ({"gene_category": "height"}, "`gene_category` names 'height'"),
         ({"pair_by": "height"}, "`pair_by` names 'height'"),
         ({"pair_by": "sex"}, "`pair_by` needs at least 3 subjects"),
-        ({"pair_by": "organ", "network_resamples": 9}, "`pair_by` cannot pair"),
+        ({"adjust_for": "height"}, "`adjust_for` names 'height'"),
+        ({"adjust_for": "visit", "survival": {"OS": "time,event"}}, "`survival` names 'time'"),
         ({"finder_bootstraps": 9}, "`finder_bootstraps` takes one set"),
         ({"use_set": "1st", "permutations": 9}, "`permutations` needs"),
         ({"exclusive_to": "1st", "permutations": 9}, "`permutations` needs"),

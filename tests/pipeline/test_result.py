@@ -66,7 +66,7 @@ def test_the_overlap_among_some_genes_is_that_of_the_whole_network(result, toms,
 
 
 def test_traits_meet_eigengenes_by_sample_id(result, eigengenes, sheet):
-    rows = result.traits.query("set != 'consensus'")
+    rows = result.traits.query("set not in ('consensus', 'combined')")
     assert len(rows) == 3 * 3 * 3
     for row in rows.itertuples():
         pair = pd.concat([eigengenes.loc[row.set][row.color], sheet[row.trait]], axis=1).dropna()

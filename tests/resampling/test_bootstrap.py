@@ -36,7 +36,7 @@ def test_planted_genes_stay_and_grey_ones_have_no_share(strong, truth):
 def test_a_replicate_is_the_analysis_of_the_drawn_samples(run, planted, monkeypatch):
     sets = {name: planted(name, 25, (0.4, 0.8)) for name in "AB"}
     drawn = {name: np.random.default_rng(k).choice(25, 25) for k, name in enumerate(sets)}
-    monkeypatch.setattr("cegn_dash.resampling.bootstrap.bootstrap", lambda *_: drawn)
+    monkeypatch.setattr("cegn_dash.resampling.base.Resampler.draw", lambda *_: drawn)
     result = run(sets, bootstraps=1)
     again = run({n: x.iloc[:, drawn[n]].set_axis(x.columns, axis=1) for n, x in sets.items()})
     theirs = [set(again.membership.genes[color]) for color in again.colors]
@@ -91,8 +91,8 @@ KINDS = [
 @pytest.mark.parametrize("options", KINDS, ids=str)
 def test_a_replicate_of_one_sample_has_no_module_and_scores_0(run, planted, monkeypatch, options):
     monkeypatch.setattr(
-        "cegn_dash.resampling.bootstrap.bootstrap",
-        lambda _, samples: {name: 0 * own for name, own in samples.items()},
+        "cegn_dash.resampling.base.Resampler.draw",
+        lambda _, __, samples: {name: 0 * own for name, own in samples.items()},
     )
     sets = {"A": planted("A"), "B": planted("B", lacks=(2,))}
     scores = run(sets, bootstraps=1, **options).evidence["stability_scores"]
@@ -102,8 +102,8 @@ def test_a_replicate_of_one_sample_has_no_module_and_scores_0(run, planted, monk
 @pytest.mark.parametrize("options", KINDS, ids=str)
 def test_a_gene_that_becomes_constant_leaves_its_module(run, planted, monkeypatch, options):
     monkeypatch.setattr(
-        "cegn_dash.resampling.bootstrap.bootstrap",
-        lambda _, samples: {name: own[20:] for name, own in samples.items()},
+        "cegn_dash.resampling.base.Resampler.draw",
+        lambda _, __, samples: {name: own[20:] for name, own in samples.items()},
     )
     sets = {"A": planted("A"), "B": planted("B", lacks=(1,) if "exclusive_to" in options else ())}
     first = sets["A"].iloc[1:70, :20].mean()

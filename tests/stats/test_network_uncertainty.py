@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from benchmarks.null_calibration import SampleDesign, network_rates, null_eigengenes
+from benchmarks.null_calibration import TwoSets, network_rates, null_eigengenes
 from cegn_dash.stats.network_uncertainty import difference_intervals, permutation_p
-
-UNPAIRED = (np.empty(0, int), np.empty(0, int))
+from cegn_dash.stats.subject_draws import unrelated
 
 
 def rng(seed=0):
@@ -21,9 +20,9 @@ def correlated(r, samples, seed):
 @pytest.mark.parametrize(
     "design",
     [
-        SampleDesign("unpaired", (20, 40)),
-        SampleDesign("paired", (30, 30), 30),
-        SampleDesign("partly", (30, 40), 20),
+        TwoSets("unpaired", (20, 40)),
+        TwoSets("paired", (30, 30), 30),
+        TwoSets("partly", (30, 40), 20),
     ],
     ids=lambda design: design.name,
 )
@@ -36,13 +35,15 @@ def test_true_nulls_are_rejected_and_covered_at_the_nominal_rates(design):
 
 def test_few_pairs_do_not_make_p_too_small():
     draws, pairs = rng(), (np.arange(8), np.arange(8))
-    studies = (null_eigengenes(SampleDesign("", (8, 8), 8), draws) for _ in range(300))
+    studies = (null_eigengenes(TwoSets("", (8, 8), 8), draws) for _ in range(300))
     p = np.array([permutation_p(*both, pairs, 19, draws) for both in studies])
     assert (p <= 0.05).mean() <= 0.05
 
 
 def test_a_planted_difference_is_found_in_its_modules_alone():
-    p = permutation_p(correlated(0.8, 80, 1), correlated(-0.8, 80, 2), UNPAIRED, 199, rng())
+    p = permutation_p(
+        correlated(0.8, 80, 1), correlated(-0.8, 80, 2), unrelated([80, 80]), 199, rng()
+    )
     assert p[[0, 1, -1]].tolist() == [1 / 200] * 3
     assert (p[[2, 3]] > 0.05).all()
 
@@ -54,7 +55,7 @@ def test_identical_networks_have_a_p_of_1():
 
 def test_an_interval_is_as_wide_as_theory_says():
     first, second = correlated(0.6, 1000, 1), correlated(0, 1000, 2)
-    low, high = difference_intervals(first, second, UNPAIRED, 1000, rng())[:, 0]
+    low, high = difference_intervals(first, second, unrelated([1000] * 2), 1000, rng())[:, 0]
     assert low < 0.6 < high
     error = np.sqrt(((1 - 0.6**2) ** 2 + 1) / 1000)
     assert high - low == pytest.approx(2 * 1.96 * error, rel=0.12)
@@ -62,10 +63,10 @@ def test_an_interval_is_as_wide_as_theory_says():
 
 def test_subjects_are_drawn_whole_wherever_their_samples_stand():
     x, order = correlated(0.5, 30, 1), rng().permutation(30)
-    limits = difference_intervals(x, x[:, order], (order, np.arange(30)), 100, rng())
+    limits = difference_intervals(x, x[:, order], (np.arange(30), order), 100, rng())
     assert abs(limits).max() < 1e-6
 
 
 def test_too_few_bootstraps_give_no_interval():
     x = correlated(0.5, 30, 1)
-    assert np.isnan(difference_intervals(x, x, UNPAIRED, 99, rng())).all()
+    assert np.isnan(difference_intervals(x, x, unrelated([30, 30]), 99, rng())).all()

@@ -5,8 +5,14 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
+from cegn_dash.stats.effects import effects
 from cegn_dash.stats.p_values import correlation_p, false_discovery_rate
-from cegn_dash.stats.traits import Associations, associate, consensus_associations
+from cegn_dash.stats.traits import Associations, consensus_associations, side_by_side
+
+
+def associate(eigengenes, traits):
+    nothing = np.empty((eigengenes.shape[1], 0))
+    return Associations.of(side_by_side([effects(eigengenes, x, nothing, None) for x in traits]))
 
 
 @given(st.integers(0, 999))
@@ -19,7 +25,8 @@ def test_each_trait_is_tested_on_its_own_samples(seed):
     for i, j in np.ndindex(3, 3):
         known = ~np.isnan(traits[j])
         r, p = stats.pearsonr(eigengenes[i, known], traits[j, known])
-        assert_allclose([found.r[i, j], found.p[i, j], found.n[i, j]], [r, p, known.sum()], 1e-6)
+        assert_allclose([found.r[i, j], found.n[i, j]], [r, known.sum()], 1e-6)
+        assert found.test[i, j] == "permutation" or found.p[i, j] == pytest.approx(p, rel=1e-6)
     assert_allclose(found.fdr.ravel(), stats.false_discovery_control(found.p.ravel()))
 
 
@@ -49,7 +56,9 @@ def test_the_fdr_is_benjamini_and_hochbergs(p):
 
 def test_the_consensus_is_the_weakest_result_where_all_signs_agree():
     def one_set(r, p, n):
-        return Associations(np.array([r]), np.array([p]), np.array([p]), np.full((1, 4), n))
+        return Associations(
+            np.array([r]), np.array([p]), np.array([p]), np.full((1, 4), n), *[None] * 6
+        )
 
     found = consensus_associations(
         [

@@ -19,7 +19,7 @@ PANELS = {
     "network": [""],
     "modules": ["table", "merging", "overlap", "others", "function"],
     "networks": ["heatmaps&module=blue&other=brown", "trees", "graph", "pairs"],
-    "traits": ["heatmap&module=blue&trait=SecretWeight", "table", "groups"],
+    "traits": ["heatmap&module=blue&trait=SecretWeight", "table", "change", "survival", "groups"],
     "module": ["genes", "traits", "function"],
     "stability": ["bootstrap", "sets", "size", "permutations", "preservation", "networks"],
     "analyses": [""],
@@ -35,7 +35,8 @@ def test_every_link_to_numbers_gives_them(site, monkeypatch):
     project, samples = site.project, product(("SecretLeft", "SecretRight"), range(60))
     files = {
         "terms.gmt": "\t".join(["first", "", *(f"SecretGene{at}" for at in range(40))]),
-        "sexes.csv": "sample,sex\n" + "".join(f"{s}_{at},{'fm'[at % 2]}\n" for s, at in samples),
+        "sexes.csv": "sample,sex,OS_days,OS_event\n"
+        + "".join(f"{s}_{at},{'fm'[at % 2]},{7 * at % 61},{at % 3 % 2}\n" for s, at in samples),
     }
     for name, text in files.items():
         add_file(project, name, io.BytesIO(text.encode()), len(text))
@@ -58,6 +59,7 @@ def test_every_link_to_numbers_gives_them(site, monkeypatch):
         assert answer.status_code == 200, (link, answer.text)
         assert len(pd.read_csv(io.BytesIO(answer.content)).columns) > 1, link
     elsewhere = {"gene_categories", "module_shift", "overall_preservation", "stability_by_finder"}
+    elsewhere |= {"module_change", "survival_curves"}
     assert set(re.findall(r"figure/(\w+)", " ".join(links))) == figures().keys() - elsewhere
 
 

@@ -70,7 +70,7 @@ def test_a_saved_analysis_keeps_its_result_and_files_and_no_other_does(finished,
     named_analyses.restore(finished, first.result)
     assert finished.read().setup == first.setup
     assert all(finished.file(file.sha256).exists() for file in first.setup.files)
-    assert list(shown().fit.trait_values) == ["weight"]
+    assert list(shown().design.trait_values) == ["weight"]
 
 
 def test_what_nothing_refers_to_is_deleted_but_not_a_draft_in_work(finished):

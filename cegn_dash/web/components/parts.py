@@ -106,7 +106,12 @@ def module_label(color: str, name: str = "") -> Node:
 
 
 def tabs(
-    context: ScreenContext, name: str, choices: Mapping[str, str] | Sequence[str], label: str
+    context: ScreenContext,
+    name: str,
+    choices: Mapping[str, str] | Sequence[str],
+    label: str,
+    *,
+    most: int = 6,
 ) -> Node:
     """Offer a choice that lives in the URL: as segments if there are few, else as a list."""
     labels = (
@@ -121,7 +126,7 @@ def tabs(
     }
     if len(labels) == 1:
         return None
-    if sum(len(text) + 4 for text in labels.values()) <= 80 and len(labels) <= 6:
+    if sum(len(text) + 4 for text in labels.values()) <= 80 and len(labels) <= most:
         return dmc.SegmentedControl(**shared)
     return dmc.Select(**shared, allowDeselect=False, searchable=True, w=220)
 

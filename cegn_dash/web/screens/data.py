@@ -24,6 +24,7 @@ from cegn_dash.web.components.parts import (
 )
 from cegn_dash.web.context import ScreenContext
 from cegn_dash.web.guard import url
+from cegn_dash.web.screens.design import design_card
 
 
 def render(context: ScreenContext) -> list[Node]:
@@ -42,6 +43,7 @@ def render(context: ScreenContext) -> list[Node]:
         if context.editable
         else None,
         sets,
+        _design(context) if ready else None,
         *(node for node, _ in cards),
     ]
 
@@ -94,6 +96,13 @@ def _sets(context: ScreenContext) -> tuple[Node, bool]:
     notices = [notice for notice in study.notices if notice not in own] + unshared
     about = f"{counted(len(prepared.genes), 'gene')} will go into the network."
     return card("Sets", _ticks(context, study), choices, *notice_list(notices), about=about), True
+
+
+def _design(context: ScreenContext) -> Node:
+    try:
+        return design_card(context, context.prepared)
+    except InputError:
+        return None  # The Sets card says why.
 
 
 def _ticks(context: ScreenContext, study: Study) -> Node:

@@ -9,6 +9,7 @@ from cegn_dash.catalogue.choices import chosen_sets
 from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.figures import eigengene_networks as figures
 from cegn_dash.figures.circle_graphs import eigengene_graph
+from cegn_dash.figures.legends import allowances
 from cegn_dash.model.thresholds import SETS_SHOWN
 from cegn_dash.tables import eigengene_networks as tables
 from cegn_dash.web.components.catalogued import figure_card, table_card, table_link
@@ -151,13 +152,13 @@ def _pairs(context: ScreenContext, shown: _Shown) -> list[Node]:
         "r": Column("r there", "number"),
         "other_set": Column("Other set"),
         "other_r": Column("r there", "number"),
-        "difference": Column("Difference", "number"),
+        "difference": Column("Set less other set", "number"),
         "p": Column("p", "p"),
         "fdr": Column("FDR", "p"),
     }
     about = (
-        "Fisher's test of two correlations, which takes the sets as independent samples. The FDR "
-        "is over all pairs of modules and of sets. Click a module to see the points."
+        f"The test is on Fisher's z. {allowances(context.result)} The FDR is over all pairs of "
+        "modules and of sets. Click a module to see the points."
     )
     title = "Pairs of modules whose relationship differs most"
     return [

@@ -3,13 +3,7 @@
 from functools import partial
 from typing import Any
 
-import pandas as pd
-
 from cegn_dash.figures.gene_significance import gene_significance
-from cegn_dash.model.errors import InputError
-from cegn_dash.model.spelling import in_words
-from cegn_dash.prep.cells import as_levels, as_numbers
-from cegn_dash.results.sample_design import SampleDesign, can_pair
 from cegn_dash.tables import traits as tables
 from cegn_dash.tables.enrichment import enrichment_rankings
 from cegn_dash.web.components.catalogued import figure_card, table_link, table_of
@@ -19,36 +13,11 @@ from cegn_dash.web.components.parts import Node, card, empty, hint, link_button,
 from cegn_dash.web.context import ScreenContext
 from cegn_dash.web.screens.enrichment import term_grid
 
-_MOST_PER_SUBJECT = 12
-"""A column with more samples to a value, on average, names groups rather than subjects."""
-
-
-def pairing(context: ScreenContext) -> Node:
-    """Offer the sheet's columns that could name a subject, and say if the chosen one cannot."""
-    result, chosen = context.result, context.record.setup.parameters.statistics.pair_by
-    sheet = result.prepared.sheet
-    fine_enough = sheet.columns[sheet.nunique() * _MOST_PER_SUBJECT >= len(sheet)]
-    columns = [name for name in fine_enough if _names_subjects(sheet[name])]
-    if not columns and chosen is None:
-        return None
-    problem = None
-    try:
-        _ = SampleDesign(result.prepared, result.fit.trait_values, chosen).subjects
-    except InputError as error:
-        problem = in_words(str(error))
-    choices = dict.fromkeys([*columns, chosen] if chosen else columns)
-    return option(context, "pair_by", choices=choices, placeholder="Not paired", error=problem)
-
-
-def _names_subjects(cells: "pd.Series[str]") -> bool:
-    """Tell whether values repeat as subjects do. Measurements repeat too, but have fractions."""
-    return can_pair(as_levels(cells)) and not (as_numbers(cells) % 1 > 0).any()
-
 
 def render(context: ScreenContext, color: str) -> list[Node]:
     """Show gene significance against kME, and how the two rank the genes."""
     result, comparisons = context.result, context.result.comparisons
-    if not comparisons.traits:
+    if not result.design.traits:
         data = link_button("Data", context.link("data"))
         return [empty("There is no trait to test", "Upload a sample sheet.", data)]
     traits = comparisons.closest_traits(color)
@@ -83,7 +52,7 @@ def _rankings(context: ScreenContext, trait: str, color: str) -> Node:
         "expected": Column("By chance", "value"),
         "p": Column("p", "p"),
     }
-    controls = form(option(context, "top_list"), pairing(context))
+    controls = form(option(context, "top_list"))
     about = (
         "Top genes by kME for this module and, for a trait of two groups, by t in the direction "
         "in which the module moves."

@@ -10,6 +10,7 @@ from dash import html
 from cegn_dash.cache import memoize
 from cegn_dash.catalogue.choices import sets_with_modules_first
 from cegn_dash.figures.circle_graphs import hub_graph
+from cegn_dash.figures.legends import driven
 from cegn_dash.figures.module_heatmap import module_heatmap
 from cegn_dash.figures.stability import stability_curve
 from cegn_dash.model.notes import Note
@@ -80,6 +81,7 @@ def render(context: ScreenContext) -> list[Node]:
         ),
         _missing(context),
         _gene(context),
+        alert(text) if (text := driven(result, color)) else None,
         row(tabs(context, "panel", _PANELS, "What to show")),
         *body,
     ]

@@ -105,9 +105,6 @@ def _advanced(context: ScreenContext, names: list[str]) -> list[Node]:
                 option(context, "power", key=name, label=label, value=own, placeholder="as above")
             )
     controls += [option(context, name, explain=True) for name in _ADVANCED_CUT]
-    # A column that has left the sheet stops the run, so it must be possible to clear it here.
-    if column := chosen.statistics.pair_by:
-        controls.append(option(context, "pair_by", choices=[column], explain=True))
     return [form(*controls), form(*per_set)]
 
 

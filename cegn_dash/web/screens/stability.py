@@ -33,7 +33,6 @@ from cegn_dash.web.components.parts import (
     tabs,
 )
 from cegn_dash.web.context import ScreenContext
-from cegn_dash.web.screens.gene_significance import pairing
 from cegn_dash.workspace.jobs.resampling_counts import planned
 from cegn_dash.workspace.projects.edits import OPTIONS
 
@@ -215,12 +214,12 @@ def _networks(context: ScreenContext) -> list[Node]:
     permuted = counted(tests["replicates"].iloc[0], "permutation")
     about = (
         f"A small p says that they do: D is lower than in {permuted} of the samples between the "
-        "sets. If the same subjects are in several sets, pair the samples and start again."
+        "sets. Subjects, as the Design panel of the Traits screen names them, move whole."
     )
     family = "The FDR is over the modules of one pair of sets."
     density = grid("density_test", tests[whole], of_d)
     return [
-        card("Do the eigengene networks differ?", density, form(pairing(context)), about=about),
+        card("Do the eigengene networks differ?", density, about=about),
         table_card(
             context,
             "Which modules' C is low?",

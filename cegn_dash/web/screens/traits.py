@@ -6,14 +6,14 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import html
 
-from cegn_dash.figures.groups import eigengene_groups, module_shift
+from cegn_dash.figures.change import module_change
+from cegn_dash.figures.groups import eigengene_groups
+from cegn_dash.figures.survival import survival_curves
 from cegn_dash.figures.traits import module_trait, trait_heatmap
 from cegn_dash.prep import traits
-from cegn_dash.tables import traits as tables
 from cegn_dash.web import ids
-from cegn_dash.web.components.catalogued import figure_card, table_card
+from cegn_dash.web.components.catalogued import figure_card
 from cegn_dash.web.components.controls import form
-from cegn_dash.web.components.grid import Column
 from cegn_dash.web.components.parts import (
     Node,
     card,
@@ -27,7 +27,8 @@ from cegn_dash.web.components.parts import (
     tabs,
 )
 from cegn_dash.web.context import ScreenContext
-from cegn_dash.web.screens.gene_significance import pairing
+from cegn_dash.web.screens import effects
+from cegn_dash.web.screens.design import design_card
 
 _TYPES = ("numeric", "binary", "categorical", "ordered", "ignore")
 _MOST_CELLS = 6000
@@ -54,37 +55,48 @@ def render(context: ScreenContext) -> list[Node]:
         ]
     panels = {
         "heatmap": "Heatmap",
-        "table": "Table",
-        "groups": "Groups of samples",
+        "table": "Effects",
+        "change": "Change" * (len(result.sets) > 1),
+        "survival": "Survival" * bool(result.design.outcomes),
+        "groups": "Groups",
+        "design": "Design",
         "types": "Trait types",
     }
+    panels = {key: title for key, title in panels.items() if title}
     chosen = context.choice("panel", list(panels))
-    if chosen == "types":
-        body = _types(context)
-    elif not result.colors:
-        body = empty(
-            "There is no module to test",
-            "Try another cut.",
-            link_button("Modules", context.link("modules")),
-        )
-    elif chosen == "groups":
-        body = html.Div(_groups(context), className="stack")
-    elif not result.comparisons.associations:
-        body = empty(
-            "No column of the sheet is tested",
-            "None looked like a trait.",
-            link_button("Choose trait types", context.link(panel="types")),
-        )
-    else:
-        body = _heatmap(context) if chosen == "heatmap" else _table(context)
-    notices = [notice for notice in result.notices if notice.code.startswith("trait")]
+    shown = ("trait", "few-samples") if chosen == "design" else ("trait", "few-samples", "design")
+    notices = [notice for notice in result.notices if notice.code.startswith(shown)]
     return [
         top,
-        row(tabs(context, "panel", panels, "What to show")),
-        body,
+        row(tabs(context, "panel", panels, "What to show", most=7)),
+        html.Div(_panel(context, chosen), className="stack"),
         *notice_list(notices),
-        _scatter(context),
+        _samples(context, chosen),
     ]
+
+
+def _panel(context: ScreenContext, chosen: str) -> list[Node]:
+    result = context.result
+    if chosen == "design":
+        return [design_card(context, context.prepared)]
+    if chosen == "types":
+        return [_types(context)]
+    if not result.colors:
+        back = link_button("Modules", context.link("modules"))
+        return [empty("There is no module to test", "Try another cut.", back)]
+    if chosen in ("heatmap", "table") and not result.comparisons.associations:
+        types = link_button("Choose trait types", context.link(panel="types"))
+        return [empty("No column of the sheet is tested", "None looked like a trait.", types)]
+    others = {
+        "table": effects.of_traits,
+        "change": effects.of_sets,
+        "survival": effects.on_survival,
+    }
+    return (
+        [_heatmap(context)]
+        if chosen == "heatmap"
+        else (others | {"groups": _groups})[chosen](context)
+    )
 
 
 def _heatmap(context: ScreenContext) -> Node:
@@ -93,11 +105,11 @@ def _heatmap(context: ScreenContext) -> Node:
     choices = {name: name for name in names}
     if len(names) > 1:
         together = {"*": "All"}
-        small = len(names) * len(result.colors) * result.fit.trait_values.shape[1] <= _MOST_CELLS
+        small = len(names) * len(result.colors) * result.design.trait_values.shape[1] <= _MOST_CELLS
         choices = together | choices if small else choices | together
     chosen = context.choice("set", list(choices))
     about = "Click a cell to see its samples."
-    tested = list(result.fit.trait_values.columns)
+    tested = list(result.design.trait_values.columns)
     sets, only = () if chosen == "*" else (chosen,), tuple(context.several("show", tested))
     chart = partial(trait_heatmap, sets=sets, traits=only)
     tools = [
@@ -107,49 +119,23 @@ def _heatmap(context: ScreenContext) -> Node:
     return figure_card(context, chart, tools=tools, about=about)
 
 
-def _table(context: ScreenContext) -> Node:
-    def points(line: dict[str, str]) -> str:
-        return context.link(module=line["color"], trait=line["trait"])
-
-    columns = {
-        "color": Column(
-            "Module", "module", lambda line: context.link("module", module=line["color"])
-        ),
-        "trait": Column("Trait", "wide", points),
-        "set": Column("Set"),
-        "r": Column("r", "number"),
-        "p": Column("p", "p"),
-        "fdr": Column("FDR", "p", help="Among all modules and traits of the set"),
-        "n": Column("n", "count"),
-    }
-    title, about = "Correlation of modules with traits", "Click a trait to see its samples."
-    return table_card(
-        context, title, tables.traits, columns, rows=tables.surest_first, about=about, height=600
-    )
-
-
 def _groups(context: ScreenContext) -> list[Node]:
-    tests, cards = context.result.comparisons, []
-    if tests.shifts is not None:
-        cards.append(figure_card(context, module_shift, form(pairing(context))))
-    if columns := tests.group_columns(traits.MOST_LEVELS):
-        chart = partial(eigengene_groups, column=context.choice("groups", columns))
-        cards.append(
-            figure_card(context, chart, tools=[tabs(context, "groups", columns, "Column")])
-        )
-    return cards or [
-        empty("The sheet has no groups", "No column divides the samples into a few groups.")
-    ]
+    if not (columns := context.result.design.group_columns(traits.MOST_LEVELS)):
+        return [
+            empty("The sheet has no groups", "No column divides the samples into a few groups.")
+        ]
+    chart = partial(eigengene_groups, column=context.choice("groups", columns))
+    return [figure_card(context, chart, tools=[tabs(context, "groups", columns, "Column")])]
 
 
 def _types(context: ScreenContext) -> Node:
-    sheet = context.result.prepared.sheet
-    columns = traits.classify(sheet, context.result.parameters.traits.trait)
-    guesses = traits.classify(sheet, {})
+    design = context.result.design
+    columns, guesses = design.columns, traits.classify(design.sheet, {}, design.reserved)
     controls = [_type_control(context, *pair) for pair in zip(columns, guesses, strict=True)]
     about = (
         "Categories are tested one against the rest; ordered ones for a trend and step by step. "
-        "Edit the levels to order them, lowest first, or keep two to compare just those."
+        "Edit the levels to order them, lowest first, keep two to compare just those, or merge "
+        "them as in SD+PD < CR+PR."
     )
     return card("How each column of the sheet is tested", form(*controls), about=about)
 
@@ -176,15 +162,26 @@ def _type_control(context: ScreenContext, column: traits.Column, guess: traits.C
     return html.Div([kind, order if column.levels else None], className="control")
 
 
-def _scatter(context: ScreenContext) -> Node:
+def _samples(context: ScreenContext, panel: str) -> Node:
+    """Open the samples behind the cell, point or row that was clicked."""
     result, color, trait = context.result, context.text("module"), context.text("trait")
-    if color not in result.colors or trait not in result.fit.trait_values:
+    design = result.design
+    if color not in result.colors:
         return None
-    chart = figure_card(context, partial(module_trait, module=color, trait=trait))
+    tested, across = trait in design.trait_values, panel == "change" and design.set_contrasts
+    if panel == "survival":
+        trait = context.choice("outcome", list(design.outcomes))
+        chart = partial(survival_curves, module=color, outcome=trait)
+    elif across and (not trait or (tested and design.level_names(trait))):
+        chart = partial(module_change, module=color, trait=trait or None)
+    elif tested:
+        chart = partial(module_trait, module=color, trait=trait)
+    else:
+        return None
     return dialog(
         "module trait",
-        f"{color} and {trait}",
-        chart,
+        f"{color} and {trait}" if trait else color,
+        figure_card(context, chart),
         row(link_button(f"Open {color}", context.link("module", module=color))),
         wide=True,
     )

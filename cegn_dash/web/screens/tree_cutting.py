@@ -109,7 +109,7 @@ def _tree(context: ScreenContext, *below: Node) -> Node:
     about = (
         "Drag across the tree to zoom, down to gene names. Click a module in the band to open it."
     )
-    other, traits = context.choice("tree", list(trees)), result.comparisons.traits
+    other, traits = context.choice("tree", list(trees)), result.design.traits
     bands = tuple(context.several("band", traits))
     figure = partial(gene_tree, traits=bands, tree=other or None, zoom=view)
     tools = [
@@ -201,12 +201,15 @@ def _table(context: ScreenContext) -> Node:
             link=lambda line: context.link("traits", module=line["color"], trait=line["top_trait"]),
         ),
         "top_trait_r": Column(
-            "r, consensus" if len(result.sets) > 1 else "r",
+            "r, combined" if len(result.sets) > 1 else "r",
             "number",
-            help="Of the consensus, if there are several sets",
+            help="Of all sets together",
         ),
         "top_trait_fdr": Column("FDR", "p"),
         "top_hubs": Column("Top hubs", "wide"),
+        "driven_by": Column(
+            "Driven by", "wide", help="The few samples that hold half of its variance or more"
+        ),
         "h_index": Column("H-index, paper", "number"),
         "size_p": Column("Size p", "p", help="How often shuffled genes give a module this large"),
         "z_summary": Column(
