@@ -82,6 +82,8 @@ def labelled_axis(labels: Iterable[str], *, downward: bool = False, **more: Any)
         "showgrid": False,
         "showline": False,
         "ticks": "",
+        # Plotly would hide a slanted label that passes the figure's edge, not widen the margin.
+        "ticklabeloverflow": "allow",
         **more,
     }
 

@@ -6,11 +6,12 @@ from xml.etree import ElementTree
 import networkx as nx
 import pytest
 
+import cegn_dash
 from cegn_dash.catalogue.figures import all_charts
 from cegn_dash.export.images import write_figures
 from cegn_dash.export.report import html_report
 from cegn_dash.model.notes import Note
-from tests.export.studies import MARKUP, awkward_result
+from tests.export.studies import MARKUP, awkward_result, tables
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +47,22 @@ def test_the_report_draws_every_figure_offline_and_names_stay_text(context, awkw
     page.close()
     assert problems == []
     assert [url for url in asked if not url.startswith(("data:", "blob:"))] == [path.as_uri()]
+
+
+def test_a_long_label_of_a_heatmaps_first_column_is_shown_in_full(context, tmp_path):
+    sets, sheet = tables()
+    long = "Weight at the start of treatment"
+    traits = {long: sheet["weight"]} | {f"t{k}": sheet["weight"] + k for k in range(11)}
+    result = cegn_dash.run(sets, samples=sheet[["sample"]].assign(**traits), power=12)
+    path, page = tmp_path / "report.html", context.new_page()
+    path.write_text(html_report(result), "utf-8")
+    page.goto(path.as_uri())
+    page.wait_for_selector("body[data-drawn]", timeout=120_000)
+    heatmap = page.locator("[id^=module-traits]").first
+    label = heatmap.locator(".xtick text").first
+    assert (label.text_content(), label.is_visible()) == (long, True)
+    assert label.bounding_box()["x"] >= heatmap.bounding_box()["x"] - 1
+    page.close()
 
 
 def test_kaleido_writes_a_figure_in_every_format(context, require, awkward, tmp_path):
