@@ -35,8 +35,9 @@ SOURCES = {
         "microarray data: a partial least squares approach. Bioinformatics 24:561–568."
     ),
     "Shannon et al. 2016": (
-        "Shannon et al. (2016). SABRE: a method for assessing the stability of gene modules in "
-        "complex tissues and subject populations."
+        "Shannon CP, Chen V, Takhar M, Hollander Z, Balshaw R, McManus BM, Tebbutt SJ, Sin DD, "
+        "Ng RT (2016). SABRE: a method for assessing the stability of gene modules in complex "
+        "tissues and subject populations. BMC Bioinformatics 17:460."
     ),
     "Zhang and Horvath 2005": (
         "Zhang B, Horvath S (2005). A general framework for weighted gene co-expression network "
