@@ -20,9 +20,11 @@ _HEADINGS = {
     "color": "Module",
     "other": "Other module",
     "meta_module": "Meta-module",
-    "h_index": "H-index",
+    "h_index": "H-index, paper",
     "h_index_jaccard": "H-index, Jaccard",
-    "random_h_index": "H-index, random sets",
+    "random_h_index": "Random genes, paper",
+    "random_h_index_jaccard": "Random genes, Jaccard",
+    "preservation_fdr": "FDR of change between sets (small: changed)",
     "z_summary": "Zsummary",
 }
 

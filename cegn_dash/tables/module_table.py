@@ -13,7 +13,10 @@ from cegn_dash.model.thresholds import FDR
 from cegn_dash.results.result import Result
 from cegn_dash.tables.enrichment import best_terms
 
-_TRUST = "verdict h_index h_index_jaccard random_h_index size_p z_summary preservation_fdr".split()
+_TRUST = (
+    "verdict h_index_jaccard random_h_index_jaccard h_index random_h_index size_p z_summary "
+    "preservation_fdr"
+).split()
 
 
 @catalogue.table(20)
@@ -84,10 +87,7 @@ def _evidence(tables: dict[str, pd.DataFrame]) -> "dict[str, pd.Series[Any]]":
     columns: dict[str, pd.Series[Any]] = {}
     if "stability" in tables:
         stability = tables["stability"].set_index("color")
-        columns |= {
-            name: stability[name]
-            for name in ("verdict", "h_index", "h_index_jaccard", "random_h_index")
-        }
+        columns |= {name: stability[name] for name in _TRUST if name in stability}
     if "size_test" in tables:
         columns["size_p"] = tables["size_test"].set_index("color")["p"]
     if "module_preservation" in tables:

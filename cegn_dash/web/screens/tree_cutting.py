@@ -213,7 +213,9 @@ def _table(context: ScreenContext) -> Node:
             "Zsummary", "number", help="The lowest of the sets' own modules that resemble it"
         ),
         "preservation_fdr": Column(
-            "FDR of C", "p", help="That its relations differ between sets only by chance"
+            "FDR of change",
+            "p",
+            help="Small means that its relations to the other modules (C) changed between sets",
         ),
     }
     shown = table.assign(name=names) if names.any() else table
