@@ -39,7 +39,7 @@ def gene_categories(prepared: Prepared, column: str) -> "pd.Series[str]":
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ModuleEnrichment:
-    """The gene sets that each module is enriched for, against the network's genes."""
+    """The gene sets that each module is enriched for, among the network's genes."""
 
     membership: Membership
     networks: EigengeneNetworks

@@ -17,6 +17,9 @@ from cegn_dash.stats.shared_genes import hypergeometric_tails
 
 FEWEST_GENES = 3
 """A term with fewer of the analysed genes is not tested, unless it is the only one."""
+FEWEST_TERMS = 10
+"""With fewer tested terms, a collection is a few lists, and its genes are no background: a module
+that held all of two marker lists would be enriched in neither."""
 ALL_ROWS = 200
 """Of a collection with more terms, only rows with a p under `LISTED_P` on either side are kept."""
 COLUMNS = (
@@ -30,7 +33,7 @@ _NO_NAME = frozenset(["0", "na", "nan", "---", "-"])
 
 
 class _Hits(NamedTuple):
-    """A list's number of genes, and the pairs of a term and a gene that they are in."""
+    """A list's number of background genes, and the pairs of a term and a gene that they are in."""
 
     size: int
     term: Ints
@@ -38,7 +41,11 @@ class _Hits(NamedTuple):
 
 
 class Matched:
-    """A collection of gene sets, matched with the analysed genes, which are the background.
+    """A collection of gene sets, matched with the analysed genes.
+
+    The background is the analysed genes that the collection annotates: modules tend to hold better
+    known genes than grey does, which would enrich them in every term. Under `FEWEST_TERMS` terms,
+    it is all analysed genes.
 
     Genes are known by whichever of their ids or annotation columns the collection lists most of.
     Probes that share that name count as one gene, and a probe without one does not count.
@@ -51,21 +58,26 @@ class Matched:
         self.column, cells, keys = _best_column(annotation, listed)
 
         self._gene_of_probe, ours = pd.factorize(np.array([key or None for key in keys], object))
-        self.background = len(ours)
+        self.analysed = len(ours)
         named = self._gene_of_probe >= 0
-        self._names = np.empty(self.background, object)
+        self._names = np.empty(self.analysed, object)
         self._names[self._gene_of_probe[named]] = cells[named]
 
         gene = pd.Index(ours, dtype=object).get_indexer(theirs)[collection.gene]
         gene, term = _distinct_pairs(gene[gene >= 0], collection.term[gene >= 0])
-        self.matched, self.listed = np.count_nonzero(np.bincount(gene)), len(listed)
+        annotated = np.bincount(gene, minlength=self.analysed) > 0
+        self.matched, self.listed = int(annotated.sum()), len(listed)
 
         sizes = np.bincount(term, minlength=len(collection.terms))
         tested = sizes >= (FEWEST_GENES if len(sizes) > 1 else 1)
         self.terms, self.sizes = np.array(collection.terms, object)[tested], sizes[tested]
         kept, renumbered = tested[term], tested.cumsum() - 1
         self._gene, self._term = gene[kept], renumbered[term[kept]]
-        self._starts = np.searchsorted(self._gene, np.arange(self.background + 1))
+        self._starts = np.searchsorted(self._gene, np.arange(self.analysed + 1))
+
+        self.annotated_only = len(self.terms) >= FEWEST_TERMS
+        self._in_background = annotated | (not self.annotated_only)
+        self.background = int(self._in_background.sum())
 
     @property
     def notice(self) -> Notice:
@@ -77,12 +89,13 @@ class Matched:
                 f"Its ids are like {listing(self._examples)}."
             )
             return Notice("gene-sets-unmatched", message, remedy, "warning")
+        against = f"those {self.matched:,}" if self.annotated_only else "all analysed genes"
         message = (
             f"'{self.name}' has {counted(self.listed, 'id')}, of which {self.matched:,} are among "
-            f"the {self.background:,} analysed genes, matched by '{self.column}'. "
-            f"Tested: {counted(len(self.terms), 'term')}."
+            f"the {self.analysed:,} analysed genes, matched by '{self.column}'. "
+            f"Tested: {counted(len(self.terms), 'term')}, against {against}."
         )
-        if self.matched < 0.1 * min(self.background, self.listed):
+        if self.matched < 0.1 * min(self.analysed, self.listed):
             return Notice("gene-sets", message, remedy, "warning")
         return Notice("gene-sets", message)
 
@@ -106,6 +119,7 @@ class Matched:
     def _hits(self, probes: Ints) -> _Hits:
         genes = np.unique(self._gene_of_probe[probes])
         genes = genes[genes >= 0]
+        genes = genes[self._in_background[genes]]
         starts = self._starts[genes]
         counts = self._starts[genes + 1] - starts
         # Each gene's run of pairs, one after another.
