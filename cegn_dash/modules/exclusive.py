@@ -6,25 +6,40 @@ import numpy as np
 
 from cegn_dash.model.arrays import Floats, Ints
 from cegn_dash.modules.eigengenes import EigengeneFinder, eigengene
+from cegn_dash.modules.exclusive_chance import chance_p, excess
 from cegn_dash.modules.labels import members
 from cegn_dash.modules.pruning import CORE_KME
 from cegn_dash.network.correlation import Profiles, pearson
 
 ABSENT_SHARE = 1 / 3
+LEVEL = 0.05
 _REFITS = 3
 
 
-def keep_exclusive(labels: Ints, present: EigengeneFinder, absent: Sequence[Floats]) -> Ints:
+def keep_exclusive(
+    labels: Ints,
+    present: EigengeneFinder,
+    absent: Sequence[Floats],
+    by_chance: Floats,
+    unsigned: bool,
+) -> Ints:
     """Reduce each branch to a core that the absent sets lack, and turn the rest grey.
 
     Shared modules all but vanish from the exclusive network, so nothing competes for their genes,
     which hang on to any branch nearby. They can even outnumber it: a core that proves to be shared
     is therefore set aside, and the rest of the branch is tried.
+
+    `by_chance` is the sets' `chance_excess`, which a core must beat.
     """
+
+    def beats_chance(core: Ints) -> bool:
+        score = excess([x[core] for x in present.sets], [x[core] for x in absent], unsigned)
+        return chance_p(score, by_chance) <= LEVEL
+
     kept = np.zeros_like(labels)
     for label, genes in members(labels).items():
         while len(core := _core(genes, present.sets)) > 1:
-            if _is_exclusive(core, present.sets, absent):
+            if _is_exclusive(core, present.sets, absent) and beats_chance(core):
                 kept[core] = label
                 break
             genes = np.setdiff1d(genes, core)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from cegn_dash.cache import per_object
-from cegn_dash.model.arrays import Floats
+from cegn_dash.model.arrays import Floats, Ints
 from cegn_dash.model.errors import InputError, listing
 from cegn_dash.model.keys import digest
 from cegn_dash.model.notices import Notice
@@ -92,6 +92,8 @@ class Plan:
     powers: dict[str, float]
     assigned: Mapping[str, Given] = field(default_factory=dict)
     """Labels that the user gave for some sets, in place of their own modules."""
+    subjects: tuple[Ints, ...] | None = None
+    """Each set's samples by subject, in the order of `inputs`: equal numbers mean one subject."""
 
     def own(self, name: str, **options: Any) -> "Plan":
         """Return the plan of one set alone, with that set's own settings."""
@@ -206,6 +208,24 @@ class Plan:
         return stages.TREE(f"Clustering the genes{self._of}", self.similarity)
 
     @cached_property
+    def exclusive_chance(self) -> Task:
+        """How exclusive chance makes genes look. No cut bears on it, so a re-cut reuses it."""
+        sets = self.inputs.sets
+        # By name, so that the order of the sets does not decide the permutations.
+        present, absent = sorted(self.present), sorted(sets.keys() - self.present)
+        subjects = None
+        if self.subjects is not None:
+            by_set = dict(zip(sets, self.subjects, strict=True))
+            subjects = [Given.of(by_set[name]) for name in present + absent]
+        return stages.EXCLUSIVE_CHANCE(
+            "Permuting the samples between the sets",
+            [sets[name] for name in present],
+            [sets[name] for name in absent],
+            self.parameters.network.network_type == "unsigned",
+            subjects,
+        )
+
+    @cached_property
     def unmerged(self) -> Task:
         """The labels after the cut and any pruning."""
         options, network = self.parameters.cut, self.parameters.network
@@ -223,7 +243,12 @@ class Plan:
         if self.absent:
             others = [list(self.inputs.sets.values())[at] for at in self.absent]
             labels = stages.EXCLUSIVE(
-                "Checking that the modules are exclusive", labels, self._judges, others
+                "Checking that the modules are exclusive",
+                labels,
+                self._judges,
+                others,
+                self.exclusive_chance,
+                network.network_type == "unsigned",
             )
         # The check leaves cores of any size, and pruning dissolves those that are too small.
         if self.parameters.pruning.prune or self.absent:

@@ -5,12 +5,13 @@ prepared → scan → TOM and its level, for each set → consensus → tree →
 
 import numpy as np
 
-from cegn_dash.model.arrays import Array, Floats, Stream
+from cegn_dash.model.arrays import Array, Floats, Ints, Stream
 from cegn_dash.model.parameters import Correlation, Cut, Network, NetworkType
 from cegn_dash.model.progress import Tick, portion
 from cegn_dash.modules.cut_height import cut_height
 from cegn_dash.modules.eigengenes import EigengeneFinder
 from cegn_dash.modules.exclusive import keep_exclusive
+from cegn_dash.modules.exclusive_chance import chance_excess
 from cegn_dash.modules.hybrid_cut import hybrid_cut
 from cegn_dash.modules.kmeans import elbow, kmeans_modules
 from cegn_dash.modules.labels import by_size
@@ -101,6 +102,27 @@ def _by_heights(_tick: Tick, stored: Stored, options: Cut) -> Array:
     )
 
 
+def _chance(
+    tick: Tick,
+    present: list[Floats],
+    absent: list[Floats],
+    unsigned: bool,
+    subjects: list[Ints] | None = None,
+) -> Array:
+    return chance_excess(present, absent, unsigned, subjects, tick)
+
+
+def _exclusive(
+    _tick: Tick,
+    labels: Stored,
+    present: EigengeneFinder,
+    absent: list[Floats],
+    by_chance: Stored,
+    unsigned: bool,
+) -> Array:
+    return keep_exclusive(labels.load(), present, absent, by_chance.load(), unsigned)
+
+
 def _prune(
     _tick: Tick,
     labels: Stored,
@@ -151,11 +173,8 @@ CURVES = Stage("curves", 1, lambda _, sets: full_quantile.curves([own[:] for own
 GIVEN = Stage("given", 1, lambda _, values: values)
 PERMUTED = Stage("permuted", 1, lambda _, tom, order: permuted(tom[:], order), costly=True)
 GENERALISED = Stage("generalised", 1, _generalised, costly=True)
-EXCLUSIVE = Stage(
-    "exclusive",
-    1,
-    lambda _, labels, present, absent: keep_exclusive(labels.load(), present, absent),
-)
+EXCLUSIVE_CHANCE = Stage("chance", 1, _chance)
+EXCLUSIVE = Stage("exclusive", 2, _exclusive)
 PLS = Stage("pls", 1, lambda _, expression: pls_similarity(expression), costly=True)
 ELBOW = Stage("elbow", 1, lambda _, expression: np.array([elbow(expression)]), costly=True)
 KMEANS = Stage(
