@@ -6,6 +6,7 @@ import pytest
 import cegn_dash
 from cegn_dash.export.report import html_report
 from cegn_dash.model.notes import Note
+from cegn_dash.modules.exclusive_chance import GROUP, PERMUTATIONS
 from tests.export.studies import tables
 
 
@@ -59,3 +60,41 @@ def test_the_report_gives_settings_in_full_and_notes_as_text(study):
     shown = ["<b>0.99995</b>", "auto, which gave 1", "A_3", "&lt;i&gt;Title", "&lt;b&gt;Lipids"]
     assert [text for text in shown if text not in page] == []
     assert "arm among the top genes of blue" in page
+
+
+def test_the_test_of_exclusive_modules_is_named_only_if_it_ran(study):
+    result = cegn_dash.run(study, power=12, exclusive_to="A")
+    text = cegn_dash.methods_text(result)
+    assert f"{PERMUTATIONS} permutations of the samples between the sets." in text
+    assert f"its {GROUP} best genes" in text
+    older = cegn_dash.methods_text(replace(result, fit=replace(result.fit, tasks=())))
+    assert "a third as large" in older
+    assert "permutation" not in older
+
+
+@pytest.mark.parametrize(
+    ("terms", "background"),
+    [
+        ([2], "all analysed genes."),
+        ([10], "the analysed genes that the collection annotates."),
+        ([10, 1], "the collection annotates, or all analysed genes for gene sets 2."),
+    ],
+)
+def test_each_collection_has_its_background_named(study, terms, background):
+    sets = [{f"T{k}": [f"G{k + g}" for g in range(30)] for k in range(count)} for count in terms]
+    assert background in cegn_dash.methods_text(cegn_dash.run(study, power=12, gene_sets=sets))
+
+
+def test_the_report_puts_each_h_index_beside_its_baseline_and_says_what_a_small_fdr_means(study):
+    result = cegn_dash.run(study, power=12, bootstraps=2, network_resamples=19)
+    headings = [
+        "H-index, Jaccard",
+        "Random genes, Jaccard",
+        "H-index, paper",
+        "Random genes, paper",
+    ]
+    headings.append("FDR of change between sets (small: changed)")
+    assert "".join(f"<th>{heading}</th>" for heading in headings) in html_report(result)
+    baseline = "random_h_index_jaccard"
+    table = cegn_dash.table(result, "module_table")
+    assert table[baseline].tolist() == result.evidence["stability"][baseline].tolist()

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
+from benchmarks.null_modules import biased_collection, enrichment_rates
 from cegn_dash.model.gene_sets import Collection
 from cegn_dash.stats.enrichment import Matched, enrichment
 
@@ -63,3 +64,36 @@ def test_the_best_column_is_used_and_a_gene_with_several_probes_counts_once():
 def test_a_collection_that_matches_nothing_gives_a_warning_and_no_rows(sets):
     assert matched(sets).notice.level == "warning"
     assert enrichment([matched(sets)], {"blue": np.arange(9)}).empty
+
+
+@pytest.mark.parametrize(("terms", "background", "listed"), [(9, 120, 40), (10, 55, 25)])
+def test_from_ten_terms_the_background_is_the_genes_that_they_annotate(terms, background, listed):
+    sets = {f"T{k}": list(GENES[5 * k : 5 * k + 10]) for k in range(terms)}
+    found, module = matched(sets), np.r_[0:25, 100:115]
+    table = found.test({"blue": module}).set_index("term").loc[list(sets)]
+    overlaps = np.array([10, 10, 10, 10, 5, 0, 0, 0, 0, 0])[:terms]
+    p = stats.hypergeom.sf(overlaps - 1, background, 10, listed)
+    assert set(zip(table["background"], table["list_size"], strict=True)) == {(background, listed)}
+    assert_allclose(table["p"], p)
+    assert_allclose(table["p_under"], stats.hypergeom.cdf(overlaps, background, 10, listed))
+    assert_allclose(found.annotatability(module), -np.log10(p).sum())
+    assert ("against those 55" in str(found.notice)) == (terms == 10)
+
+
+def test_a_module_of_two_marker_lists_is_enriched_in_both():
+    table = matched({"T": list(GENES[:15]), "B": list(GENES[15:30])}).test({"blue": np.arange(30)})
+    assert_allclose(table["p"], stats.hypergeom.sf(14, 120, 15, 30))
+
+
+def test_a_module_that_the_collection_does_not_know_is_neither_rich_nor_poor_in_a_term():
+    found = matched({f"T{k}": list(GENES[k : k + 30]) for k in range(10)})
+    table = found.test({"blue": np.arange(60, 120)})
+    assert_allclose(table[["p", "p_under"]], np.ones((10, 2)))
+    assert found.annotatability(np.arange(60, 120)) == 0
+
+
+def test_knowing_module_genes_better_than_grey_ones_is_no_enrichment(monkeypatch):
+    case = biased_collection(100)
+    assert enrichment_rates(*case, 40)["modules with an FDR hit"] <= 0.07
+    monkeypatch.setattr("cegn_dash.stats.enrichment.FEWEST_TERMS", np.inf)
+    assert enrichment_rates(*case, 5)["modules with an FDR hit"] > 0.5
