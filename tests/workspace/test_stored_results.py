@@ -85,3 +85,30 @@ def test_evidence_stays_when_the_sheet_goes_and_leaves_with_another_cut(finished
     assert (shown().traits.empty, "stability" in shown().evidence) == (True, True)
     edits.set_options(finished, {"deep_split": 3})
     assert shown().evidence == {}
+
+
+def test_going_back_to_an_earlier_cut_uses_the_present_stages(finished, work, shown, monkeypatch):
+    before = finished.read().current.result
+    named_analyses.save(finished, before, "Before")
+    edits.set_options(finished, {"merge_cut_height": 0.2})
+    all_in_one = replace(
+        stages.MERGE, version=2, compute=lambda _, labels, *__: labels.load().clip(0, 1)
+    )
+    monkeypatch.setattr(stages, "MERGE", all_in_one)
+    work("run")
+    edits.set_options(finished, {"merge_cut_height": None})
+    assert (finished.read().up_to_date, shown().colors) == (True, ["turquoise"])
+
+    named_analyses.restore(finished, before)
+    edits.refresh(finished)
+    assert (len(shown().colors), "stability" in shown().evidence) == (3, True)
+
+
+@pytest.mark.parametrize("emptied", [False, True], ids=["stages kept", "stages gone"])
+def test_going_back_to_an_earlier_cut_gives_its_result_and_evidence(finished, work, shown, emptied):
+    before = finished.read().current.result
+    edits.set_options(finished, {"deep_split": 3})
+    for path in list(finished.store.folder.rglob("*.npy")) * emptied:
+        path.unlink()
+    edits.set_options(finished, {"deep_split": None})
+    assert (finished.read().current.result, "stability" in shown().evidence) == (before, True)

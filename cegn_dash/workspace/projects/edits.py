@@ -85,18 +85,19 @@ def refresh(project: Project) -> None:
 
 
 def _catch_up(project: Project, earlier: Record) -> None:
-    setup, result, problem = earlier.setup, None, ""
+    """Re-cut, or else fall back on a kept analysis, which older stages may have made."""
+    setup, result, known, problem = earlier.setup, None, None, ""
     wanted = setup.identity
-    known = next((a for a in earlier.analyses if a.setup.identity == wanted), None)
-    if known is None:
-        try:
-            result = project.recut(setup)
-        except NotStored:
+    try:
+        result = project.recut(setup)
+    except NotStored:
+        known = next((a for a in earlier.analyses if a.setup.identity == wanted), None)
+        if known is None:
             return
-        except InputError as error:
-            problem = str(error)
+    except InputError as error:
+        problem = str(error)
     with project.edit() as record:
-        if record.setup.identity != setup.identity:
+        if record.setup.identity != wanted:
             return  # A later change has its own turn.
         if known:
             bring_forward(record, known)
