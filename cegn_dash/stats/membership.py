@@ -76,7 +76,7 @@ class Membership:
         return np.argsort(-self.own(name, color), kind="stable")[:count]
 
     def _defining(self, sets: dict[str, Array]) -> list[Array]:
-        """An exclusive module is defined by the sets that have it."""
+        """Return the values of the sets that define a module: if exclusive, those that have it."""
         return [sets[name] for name in self.parameters.present_among(sets)]
 
     def _combined(self, sets: dict[str, Floats]) -> Floats:

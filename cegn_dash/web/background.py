@@ -33,11 +33,11 @@ class _Guarded:
         return super().call_job_fn(key, job_fn, [request], {})  # type: ignore[misc]
 
     def job_running(self, job: object) -> bool:
-        """The page follows a job on disk, so Dash need not wait for it."""
+        """Tell Dash not to wait for a job, since the page follows it on disk."""
         return False
 
     def terminate_job(self, job: object) -> None:
-        """Dash kills a job when the page starts another. Ours stop by `workspace.jobs.cancel`."""
+        """Leave a job running when the page starts another. `workspace.jobs.cancel` stops it."""
 
 
 class _Local(_Guarded, DiskcacheManager):
