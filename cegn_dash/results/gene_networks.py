@@ -1,5 +1,6 @@
 """The gene networks behind a result, computed anew for a few genes at a time."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ import pandas as pd
 from cegn_dash.model.arrays import Floats, Ints
 from cegn_dash.model.errors import InputError, listing
 from cegn_dash.model.ids import match_ids
+from cegn_dash.model.notices import AnalysisWarning
 from cegn_dash.model.parameters import Network, Parameters
 from cegn_dash.model.study import CONSENSUS, Prepared
 from cegn_dash.network.adjacency import adjacency_of
@@ -63,18 +65,24 @@ class GeneNetworks:
 
 
 def positions_of(genes: Iterable[str | int], ids: "pd.Index[str]") -> Ints:
-    """Return where some genes stand among a network's. They are given by id or position."""
+    """Return where some genes stand among a network's. Text is an id, and an integer a position.
+
+    Integers that are not all in range can only be ids.
+    """
     given = [genes] if isinstance(genes, str) else list(genes)
     names = [str(gene) for gene in given]
     if len(set(names)) < max(1, len(names)):
         raise InputError("Give some genes, each of them once.")
     if all(isinstance(gene, Integral) and 0 <= int(gene) < len(ids) for gene in given):
-        if not ids.isin(names).any():
-            return np.array(given, np.int64)
-        raise InputError(
-            f"The numbers {listing(names)} could be gene ids or positions. Give ids as text, as in "
-            f"'{ids[0]}'; those at some positions are result.modules.gene[positions]."
-        )
+        at = np.array(given, np.int64)
+        if 2 * ids.isin(names).sum() >= len(names) and ids[at].tolist() != names:
+            message = (
+                f"The numbers {listing(names)} were taken as positions, though many are also gene "
+                f"ids. Give ids as text, as in '{ids[0]}'; those at some positions are "
+                "result.modules.gene[positions]."
+            )
+            warnings.warn(message, AnalysisWarning, stacklevel=3)
+        return at
     found = match_ids(names, ids)
     if absent := [name for name in names if name not in found]:
         raise InputError(

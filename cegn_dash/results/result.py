@@ -193,7 +193,8 @@ class Result:
         """Return the topological overlap (TOM) among some genes, within the whole network.
 
         Args:
-            genes: Gene ids, or positions in `modules`.
+            genes: Gene ids as text, or positions in `modules` as integers. Positions of which half
+                or more are also ids, as Entrez ids can be, give an `AnalysisWarning`.
             calibrated: Whether the sets are on one scale, as they entered the consensus.
 
         Returns:
