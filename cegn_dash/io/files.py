@@ -17,13 +17,14 @@ import pyarrow as pa
 
 from cegn_dash.io.delimited import decode, read_delimited
 from cegn_dash.io.h5ad import from_anndata, read_h5ad
+from cegn_dash.io.parquet import read_parquet
 from cegn_dash.io.per_sample import join_samples
 from cegn_dash.io.table import Table, from_frame
 from cegn_dash.io.workbook_reader import WhichPart, read_workbook
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import resolve
 from cegn_dash.model.input_files import Source
-from cegn_dash.model.limits import check_bytes, check_shape
+from cegn_dash.model.limits import check_bytes
 
 _ZIP, _GZIP, _XLS, _HDF, _PARQUET = b"PK\3\4", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"\x89HDF", b"PAR1"
 _UNMEASURED = 1 << 27
@@ -42,6 +43,8 @@ def open_table(source: Source, part: str | None = None, *, sheet: bool = False) 
     gives one table.
     """
     name, data = source
+    if isinstance(data, Table):
+        return data
     if isinstance(data, pd.DataFrame):
         return from_frame(name, data)
     if hasattr(data, "obs_names"):
@@ -116,7 +119,7 @@ def _from_bytes(name: str, raw: bytes, request: _Request, *, nested: bool = Fals
     if raw.startswith(_GZIP):
         raw = _unpack(name, raw)
     if raw.startswith(_PARQUET):
-        return _from_parquet(name, raw)
+        return read_parquet(name, raw)
     if raw.startswith(_ZIP):
         archive = zipfile.ZipFile(io.BytesIO(raw))
         check_bytes(name, sum(member.file_size for member in archive.infolist()))
@@ -133,7 +136,7 @@ def _from_bytes(name: str, raw: bytes, request: _Request, *, nested: bool = Fals
 
 
 def _unpack(name: str, raw: bytes) -> bytes:
-    """A gzip does not state its size, so a large one is measured before it is held in memory."""
+    """Return a gzip's content. It states no size, so a large one is measured before it is held."""
     stream = gzip.GzipFile(fileobj=io.BytesIO(raw))
     start = stream.read(_UNMEASURED)
     check_bytes(name, len(start))
@@ -143,16 +146,6 @@ def _unpack(name: str, raw: bytes) -> bytes:
         check_bytes(name, stream.tell())
     stream.rewind()
     return stream.read()
-
-
-def _from_parquet(name: str, raw: bytes) -> Table:
-    from pyarrow.parquet import ParquetFile
-
-    file = ParquetFile(pa.BufferReader(raw))
-    check_shape(name, file.metadata.num_rows, file.metadata.num_columns)
-    groups = map(file.metadata.row_group, range(file.num_row_groups))
-    check_bytes(name, sum(group.total_byte_size for group in groups))
-    return from_frame(name, file.read().to_pandas())
 
 
 def _from_members(name: str, members: dict[str, Callable[[], bytes]], request: _Request) -> Table:

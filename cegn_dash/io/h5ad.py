@@ -35,13 +35,21 @@ def read_h5ad(name: str, path: Path, layer: str | None) -> Table:
 
 
 def from_anndata(name: str, data: Any, layer: str | None) -> Table:
-    """Take X or a layer as the values, `var` as the annotation and `obs` as the sample sheet."""
+    """Take X or a layer as the values, `var` as the annotation and `obs` as the sample sheet.
+
+    The table shares no memory with the object, which may be a view or be backed by a file.
+    """
+    from anndata import AnnData
+
     check_shape(name, *data.shape)
     layers = ["X", *(key for key in data.layers if key)]
     chosen = resolve(layer or "X", layers, "worksheet", f"a layer of {name}")
-    values = data.to_df(None if chosen == "X" else chosen).to_numpy(np.float64)
+    matrix = data.X if chosen == "X" else data.layers[chosen]
+    if matrix is None:
+        raise InputError(f"{name} has no X. Set `worksheet` to the layer that holds the values.")
+    values = AnnData(matrix).to_memory().to_df().to_numpy(np.float64)
     samples = [str(sample) for sample in data.obs_names]
     genes = pd.DataFrame(values.T, index=data.var_names, columns=samples)
-    table = from_frame(name, pd.concat([data.var, genes], axis=1))
+    table = from_frame(name, pd.concat([data.var, genes], axis=1).copy())
     sheet = as_sheet(from_frame(name, data.obs.rename_axis("obs_names")), "obs_names")
     return replace(table, samples=samples, sheet=sheet, worksheets=(*layers,))

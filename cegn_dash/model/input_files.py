@@ -15,7 +15,7 @@ STUDY_ROLES: tuple[Role, ...] = ("matrix", "sheet", "gene_map")
 
 
 class Source(NamedTuple):
-    """A path, a DataFrame or an AnnData object, and what messages call it."""
+    """A path or an object in memory, such as a DataFrame, and what messages call it."""
 
     name: str
     data: Any
@@ -64,6 +64,8 @@ class InputFiles:
 
     files: tuple[InputFile, ...] = ()
     assembly: Assembly = field(default_factory=Assembly)
+    outdated: bool = False
+    """Whether the study that was read from them had been edited by the time of the analysis."""
 
     def with_role(self, *roles: Role) -> list[InputFile]:
         """Return the files of some kinds, kind by kind."""

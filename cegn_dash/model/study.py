@@ -11,6 +11,7 @@ import pandas as pd
 from cegn_dash.model.display import html_summary
 from cegn_dash.model.errors import counted, listing
 from cegn_dash.model.input_files import InputFiles
+from cegn_dash.model.keys import digest
 from cegn_dash.model.notices import Dropped, Notice
 
 CONSENSUS = "consensus"
@@ -87,6 +88,15 @@ class Study:
     dropped: tuple[Dropped, ...] = ()
     files: InputFiles = field(default_factory=InputFiles)
     """What it was read from."""
+    key_as_read: str | None = None
+    """Its `content_key` when it was handed to a user, who may edit its tables."""
+
+    def content_key(self) -> str:
+        """Return a hash of its tables and sets as they are now."""
+        frames = [*self.matrices.values(), *self.sheets.values(), self.annotation]
+        cells = [pd.util.hash_pandas_object(frame).to_numpy() for frame in frames]
+        columns = [list(map(str, frame.columns)) for frame in frames]
+        return digest([cells, columns, repr(self.sets), self.split_by])
 
     def __repr__(self) -> str:
         return f"<{self._heading}>"

@@ -11,6 +11,7 @@ from cegn_dash.io.files import fingerprint
 from cegn_dash.model.ids import resolve
 from cegn_dash.model.input_files import InputFile, InputFiles, Role, Source
 from cegn_dash.model.reading import Assembly, MatrixReading, SheetReading
+from cegn_dash.pipeline.inputs import Reader
 
 
 def study_files(sets: Any, samples: Any, gene_map: Any, options: Mapping[str, Any]) -> InputFiles:
@@ -26,14 +27,14 @@ def study_files(sets: Any, samples: Any, gene_map: Any, options: Mapping[str, An
         *_with_reading(sheets, [file.source.name for file in sheets], SheetReading, options),
         *(_file(data, "gene_map", "The gene map") for data in _listed(gene_map)),
     )
-    return InputFiles(files, assembly)
+    return InputFiles(tuple(map(_extracted, files)), assembly)
 
 
 def reference_files(gene_sets: Any, assignments: Mapping[str, Any]) -> list[InputFile]:
     """Return the files that modules are compared with."""
     collections = enumerate(_listed(gene_sets), 1)
     return [_file(data, "gene_sets", f"gene sets {k}") for k, data in collections] + [
-        _file(data, "assignment", f"The assignment '{name}'", name)
+        _extracted(_file(data, "assignment", f"The assignment '{name}'", name))
         for name, data in assignments.items()
     ]
 
@@ -48,9 +49,15 @@ def _file(data: Any, role: Role, label: str, set_name: object = "") -> InputFile
         )
     if isinstance(data, pd.DataFrame):
         source = source._replace(data=data.copy())
-    elif hasattr(data, "obs_names"):
-        source = source._replace(data=data.to_memory(copy=True))
     return InputFile(source, role, str(set_name))
+
+
+def _extracted(file: InputFile) -> InputFile:
+    """Replace an AnnData object by the table that is read from it, which may be far smaller."""
+    if not hasattr(file.source.data, "obs_names"):
+        return file
+    table = Reader(InputFiles()).table(file)
+    return replace(file, source=file.source._replace(data=table))
 
 
 def _with_reading(

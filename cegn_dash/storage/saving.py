@@ -7,10 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import pyarrow as pa
-
-from cegn_dash.io.files import content_hash
-from cegn_dash.io.table import from_frame
+from cegn_dash.io.files import content_hash, open_table
+from cegn_dash.io.parquet import write_parquet
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import distinct, resolve
 from cegn_dash.model.input_files import InputFile, Member
@@ -25,9 +23,14 @@ from cegn_dash.storage.schema import Record, Setup, Upload, name_after
 
 def save_result(result: Result, path: Path, *, overwrite: bool = False) -> None:
     """Write an archive of one analysis. The file appears whole or not at all."""
-    own = [file.source.data for file in result.files.files]
-    if any(isinstance(data, Path) and data == path.resolve() for data in own):
+    if any(map(path.resolve().is_relative_to, result.files.paths)):
         raise InputError(f"{path} is an input of this result. Name another file.")
+    if result.files.outdated:
+        raise InputError(
+            "This result's study was edited after it was read, so its inputs would not give it "
+            "again. Give the edited tables to read_study and run that, or keep the tables with "
+            "cegn.write."
+        )
     if path.is_dir() or (path.exists() and not overwrite):
         remedy = "" if path.is_dir() else ", or give overwrite=True"
         raise InputError(f"{path} exists already. Name another file{remedy}.")
@@ -110,16 +113,9 @@ def _copy(file: InputFile, target: Path) -> str:
 
 def _write_object(file: InputFile, result: Result, target: Path) -> str:
     """Write an object in memory as a file that reads the same. Return the file's name."""
-    name, data = file.source
     if file.role == "gene_sets":
         collection = result.collections[result.files.with_role("gene_sets").index(file)]
         target.write_text(json.dumps(collection.as_mapping()), "utf-8")
         return f"{collection.name}.json"
-    if hasattr(data, "obs_names"):
-        data.write_h5ad(target, convert_strings_to_categoricals=False)
-        return f"{file.set_name or name}.h5ad"
-    from pyarrow.parquet import write_table
-
-    table = from_frame(name, data)
-    write_table(pa.Table.from_arrays(table.columns, table.header), target)
-    return f"{file.set_name or name}.parquet"
+    write_parquet(open_table(file.source), target)
+    return f"{file.set_name or file.source.name}.parquet"

@@ -1,12 +1,14 @@
 """A result goes from the library or the command line to the dashboard, and back."""
 
 import shutil
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from scipy.sparse import csr_matrix
 
 import cegn_dash as cegn
 from cegn_dash.catalogue.tables import all_tables
@@ -149,8 +151,109 @@ def test_saving_replaces_a_file_only_if_asked_and_never_an_input():
         result.save("A.csv", overwrite=True)
     assert (Path("kept.zip").read_text(), Path("A.csv").read_text()[:4]) == ("earlier", "gene")
     result.save("kept.zip", overwrite=True)
-    cegn.load("kept.zip").save("kept.zip", overwrite=True)
     assert cegn.load("kept.zip").colors == result.colors
+
+
+def test_saving_never_replaces_the_archive_that_was_loaded():
+    cegn.run(SETS, power=12).save("kept.zip")
+    before = Path("kept.zip").read_bytes()
+    with pytest.raises(cegn.InputError, match="is an input"):
+        cegn.load("kept.zip").save("kept.zip", overwrite=True)
+    assert Path("kept.zip").read_bytes() == before
+
+
+def test_saving_never_replaces_a_file_in_a_folder_of_samples():
+    with pytest.raises(cegn.InputError, match="is an input"):
+        from_a_folder().save("counts/A_1.txt", overwrite=True)
+
+
+def edit_a_value(study):
+    study.matrices["A"].iloc[0, 0] += 1
+
+
+def edit_the_sheet(study):
+    study.sheets["A"]["batch"] = ["x", "y"] * 16
+
+
+@pytest.mark.parametrize("edit", [edit_a_value, edit_the_sheet])
+def test_the_result_of_an_edited_study_is_not_saved_with_the_unedited_inputs(edit):
+    study = cegn.read_study(SETS, samples="sheet.csv")
+    cegn.run(study, power=12).save("as read.zip")
+    edit(study)
+    with pytest.raises(cegn.InputError, match="edited after it was read"):
+        cegn.run(study, power=12).save("edited.zip")
+    assert not Path("edited.zip").exists()
+
+
+def untidy_anndata():
+    anndata = pytest.importorskip("anndata")
+    values = tables()[0]["A"].drop(columns="arm").T.astype(np.float32)
+    obs = {
+        "gaps": ["a", None] * 16,
+        "mixed": ["a", 1] * 16,
+        "day": pd.date_range("2020", periods=32),
+        "text": pd.array(["a", None] * 16, "string"),
+        "litter": pd.array([1, None] * 16, "Int64"),
+        "CD4/CD8": np.arange(32, dtype=np.float32) / 10,
+        "_index": [True, False] * 16,
+        7: pd.Categorical(["x", "y"] * 16),
+    }
+    var = {
+        "gene": values.columns.str.lower(),
+        "a/b": ["p", 2] * 70,
+        "start": pd.array([248_956_422, None] * 70, "Int64"),
+    }
+    return anndata.AnnData(
+        values.to_numpy() * 0,
+        pd.DataFrame(obs, values.index),
+        pd.DataFrame(var, values.columns.rename("gene")),
+        uns={"pair": ("a", 1)},
+        layers={"log": values.to_numpy()},
+    )
+
+
+def test_an_untidy_anndata_object_reads_the_same_from_the_archive():
+    data = untidy_anndata()
+    study, values = cegn.read_study(data, worksheet="log"), data.layers["log"].copy()
+    data.layers["log"][:], data.obs["gaps"] = 0, "later"
+    cegn.run(study, power=12).save("kept.zip")
+    project = import_project(Workspace(Settings(data_dir=Path("data"))), Path("kept.zip"), "")
+    stored = project.reader(project.read().setup).study()
+    np.testing.assert_array_equal(stored.matrices["all"], values.T)
+    pd.testing.assert_frame_equal(stored.matrices["all"], study.matrices["all"])
+    pd.testing.assert_frame_equal(stored.sheets["all"], study.sheets["all"])
+    pd.testing.assert_frame_equal(stored.annotation, study.annotation)
+    assert stored.sheets["all"]["CD4/CD8"].iloc[1] == "0.1"
+
+
+def test_what_is_not_read_of_an_anndata_object_is_neither_kept_nor_saved():
+    data = untidy_anndata()
+    data.obs, data.var, data.uns = data.obs[[]], data.var[[]], {}
+    cegn.run(data, worksheet="log", power=12).save("bare.zip")
+    data.uns["image"] = np.random.default_rng(0).random(2_000_000)
+    data.layers["other"] = np.random.default_rng(0).random(data.shape)
+    data.raw = data.copy()
+    tracemalloc.start()
+    result = cegn.run(data, worksheet="log", power=12)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    result.save("full.zip")
+    assert held < data.uns["image"].nbytes / 2
+    assert cegn.load("full.zip").files.hashes == cegn.load("bare.zip").files.hashes
+
+
+@pytest.mark.parametrize("layout", [np.asarray, csr_matrix])
+def test_an_anndata_object_on_disk_or_a_view_of_one_is_read(layout):
+    anndata = pytest.importorskip("anndata")
+    values = tables()[0]["A"].drop(columns="arm")
+    data = anndata.AnnData(values.T)
+    data.X = layout(data.X)
+    data.write_h5ad("A.h5ad")
+    backed = anndata.read_h5ad("A.h5ad", backed="r")
+    for given in (backed, backed[:20], data[:20]):
+        found = cegn.read_study(given).matrices["all"]
+        np.testing.assert_array_equal(found, values.iloc[:, : len(given)])
+    backed.file.close()
 
 
 @pytest.mark.parametrize(
