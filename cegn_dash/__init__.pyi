@@ -21,7 +21,6 @@ from cegn_dash.api import methods_text as methods_text
 from cegn_dash.api import module_graph as module_graph
 from cegn_dash.api import plots as plots
 from cegn_dash.api import simulate as simulate
-from cegn_dash.api import table as table
 from cegn_dash.api import to_anndata as to_anndata
 from cegn_dash.api import write as write
 
@@ -463,4 +462,74 @@ def scan_powers(
     Example:
         >>> scan = cegn.scan_powers(study, network_type="unsigned")
         >>> figure = cegn.pl.power_scan(scan)
+    """
+
+def table(result: Result, name: str, **choices: Any) -> DataFrame:
+    """Return any table that a run writes or the dashboard shows, unrounded.
+
+    Args:
+        result: An analysis.
+        name: The table's name, such as "module_table". A run's file of it has the same.
+        **choices: Those that the table offers, such as `trait` or `module`.
+
+    The tables, with their choices:
+
+    - `chance_sizes`: The sizes of the modules that chance gives.
+    - `closest_traits`: The tested pairs of a module and a trait, surest first.
+    - `dropped`: The genes and samples that a result left out.
+    - `eigengene_groups` (`column`): Each eigengene in each group of samples against the
+      others.
+    - `eigengene_network`: The correlation of each pair of modules in each set.
+    - `eigengenes`: Each sample's eigengenes.
+    - `enrichment`: The terms of each module.
+    - `enrichment_meta`: The terms of each meta-module.
+    - `enrichment_rankings` (`trait`, `module`): The terms of the top genes that only kME or
+      only t finds (Mason, Figure 6).
+    - `enrichment_top_kme`: The terms of each module's top genes by kME.
+    - `gene_categories` (`column`, `module`): The top genes of one module, or all, against
+      an annotation's categories.
+    - `gene_significance` (`trait`): Each gene's link to a trait.
+    - `gene_stability`: How often each gene stays in its module.
+    - `hubs`: Each module's genes by kME, with their kIM.
+    - `left_out`: The genes and samples that preparation leaves out, which needs no run.
+    - `membership`: Each gene's kME for each module.
+    - `module_meaning`: The module table's columns on traits, terms and hubs.
+    - `module_preservation`: The preservation of each set's own modules in the others.
+    - `module_shift`: How far each module is shifted between sets of one matrix.
+    - `module_sizes`: The module table's columns on size, variance and preservation.
+    - `module_stats`: Each module's size, variance explained and meta-modules in each set.
+    - `module_table`: Size, variance explained, preservation, top trait and top hubs, a row
+      a module.
+    - `module_terms` (`module`, `top_genes`): The terms of one module, or of its top genes
+      by kME.
+    - `module_trust`: The module table's columns from resampling.
+    - `modules`: Each gene's module.
+    - `network_density`: The density of each set's eigengene network.
+    - `network_test`: The p of D and of each module's C.
+    - `notes`: The user's names and remarks, by the module that their genes now form.
+    - `overlap`: The genes that the modules share with other modules of the same genes.
+    - `pair_differences`: The pairs of modules by how surely their correlation differs
+      between sets.
+    - `pair_intervals`: The interval of each pair's difference in correlation.
+    - `permutation_test`: The genes in modules at each height, against chance.
+    - `power_scan`: The scale-free fit by set and power.
+    - `preservation`: Each module's preservation C in each pair of sets.
+    - `preservation_density`: The preservation D of each pair of sets.
+    - `ranking_overlap` (`trait`, `module`): The top genes that the rankings by kME and by t
+      share, for one module or all.
+    - `sample_quality`: Each sample's standardised connectivity and principal components.
+    - `set_modules`: Each gene's other modules, such as each set's own.
+    - `size_test`: Each module's size against chance.
+    - `stability`: Each module's H-indices, verdict and topology.
+    - `stability_by_finder`: The H-indices of each finder's modules.
+    - `stability_by_set`: Each module's H-indices in each set alone.
+    - `stability_by_size`: The H-indices of modules found on fewer samples.
+    - `stability_scores`: Each module's best match in each bootstrap.
+    - `top_terms`: Each module's surest few terms.
+    - `traits`: Each module's link to each trait in each set.
+
+    Example:
+        >>> cegn.table(result, "module_table")["size"].sum() < 1800
+        np.True_
+        >>> genes = cegn.table(result, "gene_significance", trait="weight")
     """

@@ -1,8 +1,10 @@
 """The Python interface. Its names are importable from `cegn_dash`.
 
-After a change here or to an option, `python -m scripts.write_stubs` renews what editors read.
+After a change here, to an option or to a table, `python -m scripts.write_stubs` renews what
+editors read.
 """
 
+import inspect
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -15,6 +17,7 @@ from typing import Any
 import pandas as pd
 
 from cegn_dash.catalogue import tables as catalogue
+from cegn_dash.catalogue.subjects import check_subjects
 from cegn_dash.export.graphs import module_graph
 from cegn_dash.export.h5ad import to_anndata
 from cegn_dash.export.methods_text import methods_text
@@ -91,7 +94,7 @@ def read_study(sets: Any, *, samples: Any = None, gene_map: Any = None, **option
     reject_unknown(options, READING_FIELDS)
     study = Reader(study_files(sets, samples, gene_map, options)).study()
     _warn(study.notices)
-    return study
+    return replace(study, key_as_read=study.content_key())
 
 
 def example_study() -> Study:
@@ -212,7 +215,8 @@ def run(
     """
     reader, parameters = _start(study, samples, gene_map, options)
     files = (*reader.files.files, *reference_files(gene_sets, assignment or {}))
-    reader = replace(reader, files=replace(reader.files, files=files))
+    edited = isinstance(study, Study) and study.key_as_read not in (None, study.content_key())
+    reader = replace(reader, files=replace(reader.files, files=files, outdated=edited))
     with _runner(cache_dir, progress) as runner:
         result = reader.result(parameters, runner)
         resampling = ResamplingRun(result, parameters.resampling, runner)
@@ -254,6 +258,7 @@ def compare(first: Result, second: Result) -> pd.DataFrame:
     Example:
         >>> shared = cegn.compare(result, coarser).query("overlap > 0")
     """
+    check_subjects(Result, first=first, second=second)
     return shared_genes(first.assignment, second.assignment)
 
 
@@ -262,8 +267,12 @@ def table(result: Result, name: str, **choices: Any) -> pd.DataFrame:
 
     Args:
         result: An analysis.
-        name: The table's file name, such as "module_table".
+        name: The table's name, such as "module_table". A run's file of it has the same.
         **choices: Those that the table offers, such as `trait` or `module`.
+
+    The tables, with their choices:
+
+    - Each table.
 
     Example:
         >>> cegn.table(result, "module_table")["size"].sum() < 1800
@@ -273,7 +282,10 @@ def table(result: Result, name: str, **choices: Any) -> pd.DataFrame:
     known, name = catalogue.tables(), name.removesuffix(".csv")
     if name not in known:
         raise InputError(f"There is no table '{name}'. Choose from {listing(sorted(known), 99)}.")
-    return known[name].make(result, **known[name].checked(choices)).copy()
+    return known[name].called([result], choices).copy()
+
+
+table.__doc__ = (inspect.getdoc(table) or "").replace("- Each table.", catalogue.described())
 
 
 def plots(result: Result) -> dict[str, Any]:
@@ -288,6 +300,7 @@ def plots(result: Result) -> dict[str, Any]:
     from cegn_dash.catalogue.figures import all_charts
     from cegn_dash.charts.theme import for_notebook
 
+    check_subjects(Result, result=result)
     return {chart.name: for_notebook(chart) for chart in all_charts(result)}
 
 
@@ -302,6 +315,7 @@ def write(result: Result, folder: str | PathLike[str], *exports: Export) -> None
     Example:
         >>> cegn.write(result, "results", "gmt")
     """
+    check_subjects(Result, result=result)
     write_files(result, Path(folder), exports)
 
 

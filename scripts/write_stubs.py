@@ -1,4 +1,4 @@
-"""Write the stubs from which editors learn every option and figure: python -m scripts.write_stubs
+"""Write the stubs that show editors options, figures and tables: python -m scripts.write_stubs
 
 The functions get their signatures when they are imported, which an editor does not do.
 """
@@ -24,13 +24,14 @@ from pandas import DataFrame
 def stubs() -> dict[Path, str]:
     """Return the text of each stub, by its path."""
     with_options = [name for name in api.__all__ if "__signature__" in vars(getattr(api, name))]
-    others = [name for name in api.__all__ if name not in with_options]
+    generated = [*with_options, "table"]
+    others = [name for name in api.__all__ if name not in generated]
     package = [
         "from cegn_dash import pl as pl",
         *(f"from cegn_dash.api import {name} as {name}" for name in others),
         "__version__: str",
         f"__all__ = {[*api.__all__, 'pl']}",
-        *(_function(getattr(api, name)) for name in with_options),
+        *(_function(getattr(api, name)) for name in generated),
     ]
     figures = [
         "from plotly.graph_objects import Figure",

@@ -13,6 +13,7 @@ from scipy.spatial.distance import squareform
 
 import cegn_dash as cegn
 from cegn_dash.catalogue.figures import figures
+from cegn_dash.catalogue.tables import tables as catalogued_tables
 from cegn_dash.model.parameters import FIELDS
 from cegn_dash.model.reading import READING_FIELDS
 from cegn_dash.results.enrichment import ModuleEnrichment
@@ -140,11 +141,17 @@ def test_genes_that_have_no_tom_are_refused(small, genes, words):
         small.overlap_among(genes)
 
 
-def test_numbers_that_could_be_ids_are_never_taken_for_positions():
+def test_integers_are_positions_and_warn_if_they_look_like_ids():
     result = cegn.run(tables()[0]["A"].set_axis(pd.Index(range(100, 240), name="gene")), power=12)
-    with pytest.raises(cegn.InputError, match="ids or positions"):
-        result.overlap_among([100, 101])
-    assert result.overlap_among([100, 200])["all"] == result.overlap_among(["100", "200"])["all"]
+
+    def tom(genes):
+        return result.overlap_among(genes)["all"].tolist()
+
+    assert tom(np.array([0, 5, 120])) == tom([0, 5, 120]) == tom(["100", "105", "220"])
+    with pytest.warns(cegn.AnalysisWarning, match="taken as positions") as raised:
+        assert tom([100, 101]) == tom(["200", "201"])
+    assert [warning.filename for warning in raised] == [__file__]
+    assert tom([100, 200]) == tom(["100", "200"])
 
 
 def test_a_figure_follows_its_choices(names):
@@ -196,3 +203,42 @@ def test_terms_of_one_name_in_two_collections_get_a_dot_each():
     both = [{"Cell cycle": [f"G{k}" for k in range(n)]} for n in (20, 30)]
     figure = cegn.pl.enrichment(cegn.run(tables()[0], gene_sets=both, power=12))
     assert figure.data[0].y == (0, 1)
+
+
+def test_distributions_need_the_study_that_was_analysed(small):
+    sets, _ = tables()
+    with pytest.raises(cegn.InputError, match=r"distributions\(study, data\)"):
+        cegn.pl.distributions(small)
+    for other in ({"other": sets["A"]}, {"A": sets["B"]}):
+        with pytest.raises(cegn.InputError, match="study lacks"):
+            cegn.pl.distributions(cegn.read_study(other), small)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda study: cegn.table(study, "modules"),
+        lambda study: cegn.compare(study, study),
+        lambda study: cegn.write(study, "results"),
+        lambda study: cegn.module_graph(study, "blue"),
+        cegn.plots,
+        cegn.methods_text,
+        cegn.to_anndata,
+        cegn.pl.gene_tree,
+    ],
+)
+def test_a_study_in_place_of_a_result_is_refused_in_words(call, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(cegn.InputError, match=r"is a Study\. Give an analysis"):
+        call(cegn.read_study(tables()[0]))
+
+
+def test_a_choice_of_none_is_the_default():
+    for entry in (*figures().values(), *catalogued_tables().values()):
+        assert entry.checked(dict.fromkeys(entry.choices.model_fields)) == entry.checked({})
+
+
+def test_help_lists_every_table_with_its_choices():
+    text = " ".join(cegn.table.__doc__.split())
+    assert [name for name in catalogued_tables() if f"- `{name}`" not in text] == []
+    assert "`gene_significance` (`trait`): Each gene's link to a trait." in text

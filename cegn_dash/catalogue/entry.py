@@ -2,7 +2,7 @@
 
 import inspect
 import pkgutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import create_model
 
+from cegn_dash.catalogue.subjects import SUBJECTS, check_subjects
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.options import Group
 from cegn_dash.model.parameters import reject_unknown
@@ -59,9 +60,26 @@ class Entry(Generic[Made]):
         return create_model(self.name, __base__=Group, **own)
 
     def checked(self, choices: Mapping[str, Any]) -> dict[str, Any]:
-        """Validate the choices that a user or a link gave."""
+        """Validate the choices that a user or a link gave. None stands for a choice's default."""
         reject_unknown(choices, self.choices.model_fields)
-        return dict(self.choices.pick(choices))
+        return dict(self.choices.pick({k: v for k, v in choices.items() if v is not None}))
+
+    def called(self, positional: Sequence[Any], named: Mapping[str, Any]) -> Made:
+        """Make it from the arguments of a user's call, once they are checked."""
+        own = inspect.signature(self.make)
+        subjects = own.replace(parameters=[own.parameters[name] for name in self.subjects])
+        given = {name: value for name, value in named.items() if name in self.subjects}
+        try:
+            bound = subjects.bind(*positional, **given).arguments
+        except TypeError:
+            wanted = " ".join(f"`{name}`: {SUBJECTS[name]}" for name in self.subjects)
+            raise InputError(
+                f"Call {self.name}({', '.join(self.subjects)}), with any choices by name. {wanted}"
+            ) from None
+        for name, value in bound.items():
+            check_subjects(own.parameters[name].annotation, **{name: value})
+        choices = {name: value for name, value in named.items() if name not in given}
+        return self.make(*bound.values(), **self.checked(choices))
 
 
 def import_all(package: str) -> None:

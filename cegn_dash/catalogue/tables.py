@@ -1,5 +1,7 @@
 """The catalogue of tables. A function in `tables/` enters it by the decorator `table`."""
 
+import inspect
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -65,6 +67,17 @@ def tables() -> dict[str, Table]:
     """Return every table by name."""
     import_all("cegn_dash.tables")
     return dict(sorted(_TABLES.items(), key=lambda item: item[1].sheet or 0))
+
+
+def described() -> str:
+    """Return a list of every table, with its choices and its summary, for a docstring."""
+    lines = []
+    for name, entry in sorted(tables().items()):
+        choices = ", ".join(f"`{choice}`" for choice in entry.choices.model_fields)
+        summary = (inspect.getdoc(entry.make) or "").partition("\n\n")[0].removeprefix("Return ")
+        text = f"- `{name}`{f' ({choices})' * bool(choices)}: {summary[:1].upper()}{summary[1:]}"
+        lines.append(textwrap.fill(text, 88, subsequent_indent="  "))
+    return "\n".join(lines)
 
 
 def file_tables() -> dict[str, Table]:

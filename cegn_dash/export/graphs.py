@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from cegn_dash.catalogue.subjects import check_subjects
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import distinct, resolve
 from cegn_dash.model.study import CONSENSUS
@@ -46,6 +47,7 @@ def module_graph(
     Example:
         >>> nodes, edges = cegn.module_graph(result, "blue", genes=20, edges=40)
     """
+    check_subjects(Result, result=result)
     if not 2 <= genes <= MOST_GENES:
         raise InputError(f"A module's network takes 2 to {MOST_GENES:,} genes.")
     if edges is not None and edges < 0:

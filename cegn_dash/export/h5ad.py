@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from cegn_dash.catalogue.subjects import check_subjects
 from cegn_dash.export.config import config_text
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import distinct
@@ -24,6 +25,7 @@ def to_anndata(result: Result, data: Any = None) -> Any:
         >>> cegn.to_anndata(result).obsm["eigengenes"].shape
         (194, 8)
     """
+    check_subjects(Result, result=result)
     try:
         from anndata import AnnData
     except ImportError:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from cegn_dash.catalogue.subjects import check_subjects
 from cegn_dash.export.templating import render
 from cegn_dash.model.errors import counted
 from cegn_dash.model.notices import Dropped
@@ -77,6 +78,7 @@ def methods_text(result: Result) -> str:
         >>> cegn.methods_text(result)[:23]
         'We analysed 1,800 genes'
     """
+    check_subjects(Result, result=result)
     paragraph = methods_paragraph(result)
     return "\n".join([paragraph, "", *references(paragraph), ""])
 

@@ -12,6 +12,7 @@ from cegn_dash.charts.chart import Chart, Panels, Part, axis, labelled_axis, pac
 from cegn_dash.charts.dendrogram import dendrogram
 from cegn_dash.charts.theme import ALERT, DIVERGING, MUTED, category
 from cegn_dash.model.arrays import Array
+from cegn_dash.model.errors import InputError
 from cegn_dash.model.options import Names
 from cegn_dash.model.study import Prepared, Study
 from cegn_dash.prep.adjust import is_covariate
@@ -155,7 +156,13 @@ def distributions(study: Study, data: Prepared | Result, *, set_name: SetName = 
     """Draw the distribution of each sample's values, as read and as analysed."""
     set_name, quality = _quality(data, set_name)
     after = quality.values
-    before = study.matrices[study.sets[set_name].matrix][after.columns]
+    read = study.sets.get(set_name)
+    if read is None or not after.columns.isin(read.ids).all():
+        raise InputError(
+            f"The study lacks the set '{set_name}' or some of its samples. Give the study that "
+            "was analysed."
+        )
+    before = study.matrices[read.matrix][after.columns]
     grid = Panels(2, 2, 220)
     names = ["lowerfence", "q1", "median", "q3", "upperfence"]
     tables = {}
