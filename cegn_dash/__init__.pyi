@@ -496,7 +496,7 @@ def table(result: Result, name: str, **choices: Any) -> DataFrame:
     - `eigengene_groups` (`column`): Each eigengene in each group of samples against the
       others.
     - `eigengene_network`: The correlation of each pair of modules in each set.
-    - `eigengenes`: Each sample's eigengenes.
+    - `eigengenes`: Each sample's eigengenes, which are centred in each set.
     - `enrichment`: The terms of each module.
     - `enrichment_meta`: The terms of each meta-module.
     - `enrichment_rankings` (`trait`, `module`): The terms of the top genes that only kME or
@@ -507,6 +507,8 @@ def table(result: Result, name: str, **choices: Any) -> DataFrame:
     - `gene_significance` (`trait`): Each gene's link to a trait.
     - `gene_stability`: How often each gene stays in its module.
     - `hubs`: Each module's genes by kME, with their kIM.
+    - `largest_differences`: The differences in a link between sets, surest first.
+    - `largest_shifts`: The shifts between sets, surest first.
     - `left_out`: The genes and samples that preparation leaves out, which needs no run.
     - `membership`: Each gene's kME for each module.
     - `module_meaning`: The module table's columns on traits, terms and hubs.
@@ -528,6 +530,8 @@ def table(result: Result, name: str, **choices: Any) -> DataFrame:
       between sets.
     - `pair_intervals`: The interval of each pair's difference in correlation.
     - `permutation_test`: The genes in modules at each height, against chance.
+    - `pooled_scores`: Each sample's scores on one scale for all sets, on which they can be
+      compared.
     - `power_scan`: The scale-free fit by set and power.
     - `preservation`: Each module's preservation C in each pair of sets.
     - `preservation_density`: The preservation D of each pair of sets.
@@ -541,7 +545,12 @@ def table(result: Result, name: str, **choices: Any) -> DataFrame:
     - `stability_by_set`: Each module's H-indices in each set alone.
     - `stability_by_size`: The H-indices of modules found on fewer samples.
     - `stability_scores`: Each module's best match in each bootstrap.
+    - `surest_hazards`: The hazard ratios, surest first.
+    - `survival`: Each module's hazard ratio, for one standard deviation, for each censored
+      outcome.
     - `top_terms`: Each module's surest few terms.
+    - `trait_differences`: How much stronger each module's link to each trait is in one set
+      than in another.
     - `traits`: Each module's link to each trait in each set.
 
     Example:

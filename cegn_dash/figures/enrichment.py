@@ -14,7 +14,6 @@ from cegn_dash.charts.theme import OUTLINE, REDS, category, color_axis
 from cegn_dash.model.thresholds import FDR
 from cegn_dash.prep.cells import natural_key
 from cegn_dash.results.result import Result
-from cegn_dash.stats.enrichment import FEWEST_TERMS
 from cegn_dash.tables import enrichment as tables
 
 Lists = Annotated[
@@ -28,7 +27,7 @@ TABLES = {
 }
 TEST = (
     "Fisher's exact test against the analysed genes that the collection annotates, or all of them "
-    f"if it has under {FEWEST_TERMS} terms. The FDR is over the terms of one collection, "
+    "for a single list. The FDR is over the terms of one collection, "
     "for each list."
 )
 

@@ -136,6 +136,8 @@ def from_frame(name: str, frame: pd.DataFrame) -> Table:
 
 
 def _column(values: "pd.Series[Any] | pd.Index[Any]") -> pa.ChunkedArray:
+    if isinstance(values.dtype, pd.SparseDtype):
+        values = pd.Series(values.to_numpy())
     if values.dtype.kind in "iuf":
         return pa.chunked_array([pa.array(values.array, from_pandas=True)])
     cells = [None if gap else str(cell) for cell, gap in zip(values, values.isna(), strict=True)]

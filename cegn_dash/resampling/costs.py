@@ -28,6 +28,8 @@ def replicate_seconds(plan: Plan) -> float:
         seconds += sum(clustering_seconds(plan.own(name)) for name in plan.inputs.sets)
     if plan.ordered:
         seconds += len(sets) * 1e-7 * genes**2 / THREADS
+    if plan.absent:
+        seconds += (6e-5 * genes + 1e-6 * sum(x.size for x in sets)) / THREADS
     return seconds + clustering_seconds(plan)
 
 

@@ -211,8 +211,8 @@ class SampleDesign:
         sets = self.sheet.index.to_frame()["set"]
         if removed and self.split_by and (share := leaked_share(removed, sets)) > HARMLESS_LEAK:
             message = (
-                f"Removing {listing(self._removed)} brought {share:.0%} of a set's variance in from "
-                "the other sets, so a module may look shared that is not."
+                f"Removing {listing(self._removed)} brought {share:.0%} of a set's variance in "
+                "from the other sets, so a module may look shared that is not."
             )
             remedy = "Name it in `adjust_for` or `pair_by` instead of `remove`, and compare."
             notices.append(Notice("design-mirrored", message, remedy, "warning"))

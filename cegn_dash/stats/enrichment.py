@@ -17,9 +17,10 @@ from cegn_dash.stats.shared_genes import hypergeometric_tails
 
 FEWEST_GENES = 3
 """A term with fewer of the analysed genes is not tested, unless it is the only one."""
-FEWEST_TERMS = 10
-"""With fewer tested terms, a collection is a few lists, and its genes are no background: a module
-that held all of two marker lists would be enriched in neither."""
+FEWEST_TERMS = 2
+"""A single list cannot be its own background."""
+_MOST_PROBES = 10
+"""With more rows to a value, on average, a column holds categories such as chromosomes, not ids."""
 ALL_ROWS = 200
 """Of a collection with more terms, only rows with a p under `LISTED_P` on either side are kept."""
 COLUMNS = (
@@ -44,7 +45,7 @@ class Matched:
     """A collection of gene sets, matched with the analysed genes.
 
     The background is the analysed genes that the collection annotates: modules tend to hold better
-    known genes than grey does, which would enrich them in every term. Under `FEWEST_TERMS` terms,
+    known genes than grey does, which would enrich them in every term. For a single list
     it is all analysed genes.
 
     Genes are known by whichever of their ids or annotation columns the collection lists most of.
@@ -180,8 +181,14 @@ def _best_column(annotation: pd.DataFrame, listed: set[str]) -> tuple[str, Array
     """Return the name, cells and keys of the column that has most of the listed genes."""
     columns = [("id", annotation.index.to_numpy(object))]
     columns += [(str(name), cells.to_numpy(object)) for name, cells in annotation.items()]
-    candidates = ((name, cells, _keys(cells)) for name, cells in columns)
+    keyed = [(name, cells, _keys(cells)) for name, cells in columns]
+    candidates = [keyed[0], *(column for column in keyed[1:] if _names_genes(column[2]))]
     return max(candidates, key=lambda candidate: len(listed.intersection(candidate[2])))
+
+
+def _names_genes(keys: list[str]) -> bool:
+    known = list(filter(None, keys))
+    return len(known) <= _MOST_PROBES * len(set(known))
 
 
 def _distinct_pairs(gene: Ints, term: Ints) -> tuple[Ints, Ints]:
