@@ -68,11 +68,10 @@ def test_a_list_an_assignment_and_the_servers_collection_apply_at_once(
 
 def test_a_pairing_that_fails_says_why_and_can_be_changed_where_it_stands(visit, visits):
     edits.set_options(visits, {"pair_by": "donor"})
-    user = visit(visits, "traits?panel=groups")
+    user = visit(visits, "traits?panel=design")
     user.sees("names 'donor', which is not a column")
-    user.sees("The t-test is unpaired")
     user.choose("Pair samples by", "patient")
-    user.sees("The t-test is paired")
+    user.sees("The 80 samples are from 40 subjects")
     expect(user.page.get_by_text("Out of date:")).to_have_count(0)
 
     user = visit(visits, "module?module=blue&panel=traits&measure=t")

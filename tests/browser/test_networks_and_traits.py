@@ -73,7 +73,7 @@ def test_a_trait_can_be_left_out_or_have_its_levels_turned(visit, example, libra
     user = visit(example, "traits?panel=types")
     user.choose("glucose", "ignore")
     user.type("Order of responder", "yes < no")
-    user.tab("Table")
+    user.tab("Effects")
     table = pd.read_csv(user.download("This table"))
     expected = library(trait={"glucose": "ignore", "responder": "binary:yes<no"}).traits
     assert "glucose" not in set(table["trait"])

@@ -75,8 +75,8 @@ def test_the_test_of_exclusive_modules_is_named_only_if_it_ran(study):
 @pytest.mark.parametrize(
     ("terms", "background"),
     [
-        ([2], "all analysed genes."),
-        ([10], "the analysed genes that the collection annotates."),
+        ([1], "all analysed genes."),
+        ([2], "the analysed genes that the collection annotates."),
         ([10, 1], "the collection annotates, or all analysed genes for gene sets 2."),
     ],
 )

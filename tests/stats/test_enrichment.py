@@ -23,15 +23,18 @@ def test_every_number_follows_from_the_two_by_two_table(seed):
     sets = {f"T{k}": [*rng.choice(GENES, rng.integers(20, 60)), "unmeasured"] for k in range(3)}
     chosen = rng.choice(120, 30, replace=False)
     table = matched(sets).test({"blue": chosen})
+    known = set(GENES) & set().union(*sets.values())
     for row in table.itertuples():
-        term, listed = set(sets[row.term]) & set(GENES), set(GENES[chosen])
+        term, listed = set(sets[row.term]) & known, set(GENES[chosen]) & known
         a, b, c = len(term & listed), len(listed - term), len(term - listed)
-        counts = [[a, b], [c, 120 - a - b - c]]
+        counts = [[a, b], [c, len(known) - a - b - c]]
         odds, p = stats.fisher_exact(counts, alternative="greater")
         under = stats.fisher_exact(counts, alternative="less").pvalue
-        assert (row.overlap, row.term_size, row.background) == (a, a + c, 120)
+        assert (row.overlap, row.term_size, row.background) == (a, a + c, len(known))
         assert_allclose([row.odds_ratio, row.p, row.p_under], [odds, p, under])
-        assert_allclose([row.ratio, row.bonferroni], [(a / 30) / (c / 90), min(1, 3 * p)])
+        assert_allclose(
+            [row.ratio, row.bonferroni], [(a / (a + b)) / (c / (len(known) - a - b)), min(1, 3 * p)]
+        )
         assert set(row.genes.split(", ")) - {""} == term & listed
     assert_allclose(table["fdr"], stats.false_discovery_control(table["p"]))
     assert_allclose(table["fdr_under"], stats.false_discovery_control(table["p_under"]))
@@ -60,14 +63,20 @@ def test_the_best_column_is_used_and_a_gene_with_several_probes_counts_once():
     )
 
 
+def test_entrez_ids_of_another_species_are_not_matched_with_chromosomes():
+    annotation = pd.DataFrame({"chromosome": [str(k % 10) for k in range(120)]}, GENES)
+    found = Matched(Collection.of("human", {"T": list("12345"), "U": list("6789")}), annotation)
+    assert (found.notice.code, len(found.terms)) == ("gene-sets-unmatched", 0)
+
+
 @pytest.mark.parametrize("sets", [{"T": ["other", "species"]}, {"T": []}, {}])
 def test_a_collection_that_matches_nothing_gives_a_warning_and_no_rows(sets):
     assert matched(sets).notice.level == "warning"
     assert enrichment([matched(sets)], {"blue": np.arange(9)}).empty
 
 
-@pytest.mark.parametrize(("terms", "background", "listed"), [(9, 120, 40), (10, 55, 25)])
-def test_from_ten_terms_the_background_is_the_genes_that_they_annotate(terms, background, listed):
+@pytest.mark.parametrize(("terms", "background", "listed"), [(1, 120, 40), (10, 55, 25)])
+def test_the_background_is_the_annotated_genes_but_for_a_single_list(terms, background, listed):
     sets = {f"T{k}": list(GENES[5 * k : 5 * k + 10]) for k in range(terms)}
     found, module = matched(sets), np.r_[0:25, 100:115]
     table = found.test({"blue": module}).set_index("term").loc[list(sets)]
@@ -80,8 +89,9 @@ def test_from_ten_terms_the_background_is_the_genes_that_they_annotate(terms, ba
     assert ("against those 55" in str(found.notice)) == (terms == 10)
 
 
-def test_a_module_of_two_marker_lists_is_enriched_in_both():
-    table = matched({"T": list(GENES[:15]), "B": list(GENES[15:30])}).test({"blue": np.arange(30)})
+def test_a_module_of_two_marker_lists_in_files_of_their_own_is_enriched_in_both():
+    lists = [matched({"T": list(GENES[:15])}, "T"), matched({"B": list(GENES[15:30])}, "B")]
+    table = enrichment(lists, {"blue": np.arange(30)})
     assert_allclose(table["p"], stats.hypergeom.sf(14, 120, 15, 30))
 
 

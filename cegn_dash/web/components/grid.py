@@ -14,19 +14,21 @@ from cegn_dash.web.components.parts import Node, hint
 
 MOST_ROWS = 3000
 _HEADER_HEIGHT, _ROW_HEIGHT = 50, 30
-_FORMATS = {"count": ",d", "number": ".2f", "exact": ".3f", "value": ".4~g"}
+_FORMATS = {"count": ",d", "number": ".2f", "exact": ".3f", "value": ".4~g", "effect": ".3~g"}
 
 
 class Column(NamedTuple):
     """How a column is headed and written."""
 
     title: str
-    kind: Literal["text", "wide", "module", "count", "number", "exact", "value", "p"] = "text"
+    kind: Literal["text", "wide", "module", "count", "number", "exact", "value", "effect", "p"] = (
+        "text"
+    )
     link: Callable[[dict[Any, Any]], str] | None = None
     """The address that each cell links to, from its row."""
     help: str = ""
     width: int = 0
-    """The least width of a column of text, where the usual one is too little."""
+    """The least width, where the usual one does not suit."""
 
 
 def grid(
@@ -112,7 +114,8 @@ def _definition(field: str, column: Column) -> dict[str, Any]:
     formatter = {"function": f"params.value == null ? '' : {written}"}
     return definition | {
         "type": "rightAligned",
-        "minWidth": max(
+        "minWidth": column.width
+        or max(
             88 if column.kind == "p" else 66,
             22 + 8 * max(map(len, re.split("[ \xad]", column.title))),
         ),

@@ -38,7 +38,7 @@ def design_card(context: ScreenContext, prepared: Prepared) -> Node:
         form(_subjects(context, sheet), _covariates(context, sheet), *_order(context, prepared)),
         *_survival(context, sheet),
         *said,
-        about="Every test follows it. A change here leaves the modules as they are.",
+        about="Every test follows it. A change here rebuilds no network.",
     )
 
 

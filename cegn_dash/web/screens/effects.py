@@ -17,27 +17,30 @@ from cegn_dash.web.components.parts import Node, tabs
 from cegn_dash.web.context import ScreenContext
 
 _TESTED = {
-    "low": Column("95% from", "value"),
-    "high": Column("to", "value"),
+    "low": Column("95% from", "effect", width=84),
+    "high": Column("to", "effect", width=84),
     "p": Column("p", "p"),
     "fdr": Column("FDR", "p", help="Among all modules and traits of the set or pair of sets"),
     "n": Column("n", "count"),
-    "test": Column("Test"),
+    "test": Column("Test", width=104),
 }
-_SETS = {"set": Column("Set"), "baseline_set": Column("Less that in")}
+_SET = Column("Set", width=88)
+_SETS = {"set": _SET, "baseline_set": Column("Less that in", width=88)}
 
 
 def of_traits(context: ScreenContext) -> list[Node]:
     """Show each trait's effect on each module."""
     result = context.result
-    names = [tested_trait(result, None, None), *result.design.trait_values.columns]
+    names = [tested_trait(result, None, None), *result.traits.dropna(subset="p")["trait"]]
     names = list(dict.fromkeys(names))
     chart = partial(trait_effects, trait=context.choice("forest", names))
     columns = {
         "trait": _trait(context),
-        "set": Column("Set"),
+        "set": _SET,
         "r": Column("r", "number"),
-        "effect": Column("Effect", "value", help="In SD of the eigengene, for a unit of the trait"),
+        "effect": Column(
+            "Effect", "effect", help="In SD of the eigengene, for a unit of the trait", width=84
+        ),
         **_TESTED,
     }
     if not result.traits["heterogeneity_p"].isna().all():
@@ -52,7 +55,11 @@ def of_sets(context: ScreenContext) -> list[Node]:
     """Show how modules shift between the sets, and how their links to traits differ."""
     tests, cards, about = context.result.comparisons, [], "Click a cell to see its samples."
     if not tests.differences.empty:
-        columns = {"trait": _trait(context), **_SETS, "effect": Column("Difference", "value")}
+        columns = {
+            "trait": _trait(context),
+            **_SETS,
+            "effect": Column("Difference", "effect", width=96),
+        }
         title = "Links that differ between the sets"
         cards.append(_table(context, title, tables.trait_differences, columns | _TESTED, "a trait"))
     cards.append(figure_card(context, trait_differences, about=about))
@@ -80,7 +87,7 @@ def on_survival(context: ScreenContext) -> list[Node]:
     check = "Small means that the hazard ratio changes with time, so that one number misleads"
     columns = {
         "trait": Column("Outcome", link=curves),
-        "set": Column("Set"),
+        "set": _SET,
         "hazard_ratio": Column("Hazard ratio", "number", help="For one SD of the eigengene"),
         **_TESTED,
         "low": Column("95% from", "number"),

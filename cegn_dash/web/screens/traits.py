@@ -64,7 +64,7 @@ def render(context: ScreenContext) -> list[Node]:
     }
     panels = {key: title for key, title in panels.items() if title}
     chosen = context.choice("panel", list(panels))
-    shown = ("trait", "few-samples") if chosen == "design" else ("trait", "few-samples", "design")
+    shown = ("trait", "few-samples", "design", "survival-") * (chosen != "design")
     notices = [notice for notice in result.notices if notice.code.startswith(shown)]
     return [
         top,
