@@ -39,6 +39,7 @@ nav:
   - index.md
   - Using it:
       - tutorial.md
+      - melanoma.md
       - dashboard.md
       - input.md
       - preparation.md
@@ -46,6 +47,7 @@ nav:
       - from-r.md
   - Methods:
       - methods.md
+      - study-design.md
       - stability.md
       - simulation.md
       - performance.md

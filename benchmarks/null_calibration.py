@@ -28,6 +28,8 @@ class TwoSets(NamedTuple):
     declared: bool = True
     """Whether the analysis is told of them."""
     heavy_tails: bool = False
+    repeats: tuple[int, ...] = (1,)
+    """A subject's samples in a set, taken in turn. They differ only by the genes' noise."""
 
 
 DESIGNS = [
@@ -40,6 +42,8 @@ DESIGNS = [
     TwoSets("15 pairs", (15, 15), 15),
     TwoSets("50 pairs", (50, 50), 50),
     TwoSets("30 and 40, with 20 pairs", (30, 40), 20),
+    TwoSets("20 and 20 subjects × 4", (20, 20), repeats=(4,)),
+    TwoSets("20 pairs × 1 to 3", (20, 20), 20, repeats=(1, 3, 1, 2)),
     TwoSets("50 pairs, not declared", (50, 50), 50, declared=False),
 ]
 
@@ -57,7 +61,8 @@ def null_eigengenes(design: TwoSets, rng: np.random.Generator) -> list[np.ndarra
     for samples in design.samples:
         own = seeds(samples)
         own[:, : design.shared] = 0.7**0.5 * subjects + 0.3**0.5 * own[:, : design.shared]
-        genes = own[:, None] + rng.normal(0, 0.8, (MODULES, GENES_A_MODULE, samples))
+        own = np.repeat(own, np.resize(design.repeats, samples), axis=1)
+        genes = own[:, None] + rng.normal(0, 0.8, (MODULES, GENES_A_MODULE, own.shape[1]))
         sets.append(np.array([eigengene(module)[0] for module in genes]))
     return sets
 
@@ -67,7 +72,8 @@ def network_rates(design: TwoSets, studies: int, resamples: int = 399) -> dict[s
     rng = np.random.default_rng(1)
     first, second = unrelated(design.samples)
     shared = design.shared if design.declared else 0
-    subjects = first, np.concatenate([first[:shared], second[shared:]])
+    each = first, np.concatenate([first[:shared], second[shared:]])
+    subjects = tuple(np.repeat(own, np.resize(design.repeats, len(own))) for own in each)
     p, covered = [], []
     for _ in range(studies):
         both = (*null_eigengenes(design, rng), subjects)

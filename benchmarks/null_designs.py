@@ -42,7 +42,7 @@ STUDIES = [
     NullStudy("10 pairs", (10, 10), shared=True),
     NullStudy("50 pairs", (50, 50), shared=True),
     NullStudy("20 pairs and 20 single", (40, 20), shared=True),
-    NullStudy("3 pairs and 27 single", (30, 3), shared=True, samples=(1, 1, 4)),
+    NullStudy("30 subjects, 3 in a second set", (30, 3), shared=True, samples=(1, 1, 4)),
     NullStudy("20 subjects × 4 samples", (20,), samples=(4,)),
     NullStudy("10 subjects × 1 to 8 samples", (10,), samples=(1, 2, 3, 8, 1)),
     NullStudy("15 pairs × 1 to 3 samples", (15, 15), shared=True, samples=(1, 3, 2, 1)),
@@ -122,10 +122,12 @@ def p_values(result: Result) -> "dict[str, pd.Series[float]]":
         "group": tests.across_groups("kind")["p"],
         "gene": tests.significance("trait0")["p"],
         "survival": tests.survival["p"],
+        "proportional": tests.survival["proportional_p"],
     }
     if several:
         assert tests.shifts is not None
         found["combined"] = traits.loc[traits["set"] == tests.overall, "p"]
+        found["heterogeneity"] = traits["heterogeneity_p"]
         found |= {"difference": tests.differences["p"], "shift": tests.shifts["p"]}
         found["module pair"] = result.networks.differences["p"]
     return found

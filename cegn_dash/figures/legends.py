@@ -12,7 +12,7 @@ def allowances(result: Result) -> str:
     """Say what the tests allow for, or return "" if samples are taken as they come."""
     design, parts = result.design, []
     if design.subjects is not None and design.subject_names is not None:
-        parts.append(f"allow for repeated samples of a '{design.subject_names.name}'")
+        parts.append(f"allow for repeated subjects ('{design.subject_names.name}')")
     if design.covariate_names:
         parts.append(f"are adjusted for {listing(design.covariate_names, 12)}")
     return f"The tests {' and '.join(parts)}." if parts else ""

@@ -4,6 +4,7 @@ import re
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -41,6 +42,7 @@ def test_every_command_and_option_is_listed_with_its_default():
 def test_every_file_is_listed_with_its_columns():
     sets, sheet = tables()
     matrix = pd.concat([frame.set_index("arm", append=True) for frame in sets.values()], axis=1)
+    sheet = sheet.assign(OS_days=np.arange(len(sheet)) % 17, OS_event=np.arange(len(sheet)) % 3 % 2)
     study = cegn_dash.read_study(
         matrix.reset_index("arm"), samples=sheet.assign(set=sheet["sample"].str[0]), split_by="set"
     )

@@ -23,6 +23,7 @@ def correlated(r, samples, seed):
         TwoSets("unpaired", (20, 40)),
         TwoSets("paired", (30, 30), 30),
         TwoSets("partly", (30, 40), 20),
+        TwoSets("repeated", (25, 25), 10, repeats=(1, 3)),
     ],
     ids=lambda design: design.name,
 )

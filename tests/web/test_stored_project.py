@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from cegn_dash.catalogue.tables import all_tables
+from cegn_dash.export.methods_text import methods_text
 from cegn_dash.results.notes import placed
 from cegn_dash.storage.schema import FORMAT, new_id
 from cegn_dash.web.navigation import SCREENS
@@ -76,3 +77,27 @@ def test_stored_evidence_outlasts_a_rebuild_and_changes_that_leave_its_modules(s
     assert result.evidence["stability"]["replicates"].tolist() == [4, 4, 4]
     edits.set_options(stored, {"merge_cut_height": 0.7})
     assert stored.result(stored.read().current).evidence == {}
+
+
+def test_a_trial_of_format_1_keeps_its_modules_and_has_its_statistics_corrected(site):
+    """The release stored part of the example trial, with Pearson's r for its survival times."""
+    project = site.workspace.project(new_id())
+    shutil.copytree(ROOT / "tests/fixtures/trial-format-1", project.folder)
+    analysis = project.read().current
+    result, stored = project.result(analysis), project.folder / "results" / analysis.result
+    assert (result.sets, project.read().up_to_date) == (["On", "Pre"], True)
+    assert result.labels.tolist() == np.load(stored / "arrays.npz")["labels"].tolist()
+    assert "OS_months" in (stored / "facts.json").read_text("utf-8")
+    assert not result.traits["trait"].str.startswith("OS").any()
+    assert set(result.comparisons.survival["trait"]) == {"OS"}
+    assert set(result.comparisons.shifts["test"]) == {"mixed"}
+    assert "design-evidence" in {notice.code for notice in result.notices}
+    assert "resampled together" not in methods_text(result)
+
+    run(site.workspace, project)
+    rebuilt = project.result(project.read().current)
+    assert rebuilt.sets == ["Pre", "On"]
+    assert rebuilt.assignment.equals(result.assignment)
+    assert "resampling single samples" in site.tab().go(project.id, "stability").draw().text
+    run(site.workspace, project, "resample")
+    assert "resampled together" in methods_text(project.result(project.read().current))

@@ -29,6 +29,7 @@ from cegn_dash.web.components.parts import (
     heading,
     hint,
     link_button,
+    notice_list,
     row,
     tabs,
 )
@@ -56,7 +57,8 @@ def render(context: ScreenContext) -> list[Node]:
         body = [row(tabs(context, "panel", shown, "What to show")), *panel.render(context)]
     else:
         body = [_nothing_yet(context)]
-    return [heading("Stability", "Can I trust it?"), _plan(context), *body]
+    said = notice_list(n for n in context.result.notices if n.code == "design-evidence")
+    return [heading("Stability", "Can I trust it?"), _plan(context), *said, *body]
 
 
 def _nothing_yet(context: ScreenContext) -> Node:
