@@ -33,11 +33,15 @@ class NullStudy(NamedTuple):
     """The option that is told of three batches, which shift expression and hold uneven outcomes."""
     rare: int = 0
     """If so many subjects have each trait, the modules are lognormal."""
+    spread: float = 1
+    """The modules' standard deviation in the last set, over that in the others."""
 
 
 STUDIES = [
     NullStudy("10 and 10 subjects", (10, 10)),
     NullStudy("10 and 60 subjects", (10, 60)),
+    NullStudy("80, and 20 of twice the spread", (80, 20), spread=2),
+    NullStudy("the same × 2 samples", (40, 12), samples=(2,), spread=2),
     NullStudy("4 sets of 40", (40,) * 4),
     NullStudy("10 pairs", (10, 10), shared=True),
     NullStudy("50 pairs", (50, 50), shared=True),
@@ -67,6 +71,7 @@ def null_tables(study: NullStudy, rng: np.random.Generator) -> tuple[pd.DataFram
     seeds = 0.6**0.5 * draw(size=(MODULES, count))[:, subject] + 0.4**0.5 * draw(
         size=(MODULES, size)
     )
+    seeds[:, -len(each[-1]) :] *= study.spread
     batch = np.arange(count) % 3
     seeds += bool(study.batches) * rng.normal(size=(MODULES, 3))[:, batch[subject]]
     noise = rng.normal(0, 0.45, (MODULES * GENES_A_MODULE, size))

@@ -14,6 +14,7 @@ from cegn_dash.model.errors import InputError
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.parameters import Design, Preparation, Traits
 from cegn_dash.model.reading import READING_FIELDS
+from cegn_dash.results.design_notices import design_notices
 from cegn_dash.results.sample_design import SampleDesign
 
 
@@ -57,7 +58,7 @@ def check(
         sheet = pd.concat(study.sheets, names=["set", "sample"])
         design = SampleDesign(sheet, None, ("all",), ("all",), Design(), {}, ())
         columns = design.columns
-        notices += design.notices
+        notices += design_notices(design)
 
     findings = {
         "genes": len(values),

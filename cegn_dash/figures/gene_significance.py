@@ -26,7 +26,7 @@ Measure = Annotated[Literal["r", "t"], Field(description="The correlation or, fo
 @figure(
     Section.TRAITS,
     40,
-    lambda result: each("trait", result.parameters.statistics.gene_trait),
+    lambda result: each("trait", result.gene_traits),
     example='result, trait="responder", measure="t"',
 )
 def gene_significance(

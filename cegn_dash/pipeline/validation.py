@@ -16,7 +16,7 @@ def check_options(prepared: Prepared, design: SampleDesign, parameters: Paramete
     _check_method(list(prepared.sets), parameters)
 
     design.check()
-    for trait in statistics.gene_trait:
+    for trait in design.without_reserved(statistics.gene_trait):
         design.trait_named(trait)
     for column in statistics.group_by:
         design.groups(column)

@@ -18,6 +18,7 @@ _UNIT = re.compile(
     r"(min)(ute)?s?|(h)(rs?|ours?)?|(d)(ays?)?|(w)(ks?|eeks?)?|(mo)(nths?)?|(y)(rs?|ears?)?"
 )
 _NUMBER = re.compile(r"(?:(?<![\w.])-)?\d+(?:\.\d+)?")
+_SIGNED = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def set_order(as_listed: Sequence[str]) -> list[str]:
@@ -25,11 +26,17 @@ def set_order(as_listed: Sequence[str]) -> list[str]:
     if ordered := on_known_scale(tuple(as_listed)):
         return list(ordered)
     first = [name for name in as_listed if _is_baseline(name)]
-    rest = [name for name in as_listed if name not in first]
-    for rank in (_phases, _amounts):
-        if (ranks := rank(rest)) is not None:
-            return first + sorted(rest, key=lambda name: (ranks[name], natural_key(name)))
-    return first + rest
+    return _in_time(first) + _in_time([name for name in as_listed if name not in first])
+
+
+def _in_time(names: list[str]) -> list[str]:
+    """Sort by phase or by amount. Names without a number, such as EOT, follow those with one."""
+    numbered = [name for name in names if _NUMBER.search(name)]
+    for some, rank in ((names, _phases), (numbered, _amounts)):
+        if len(some) > 1 and (ranks := rank(some)) is not None:
+            ordered = sorted(some, key=lambda name: (ranks[name], natural_key(name)))
+            return ordered + [name for name in names if name not in some]
+    return names
 
 
 def _is_baseline(name: str) -> bool:
@@ -47,13 +54,15 @@ def _phases(names: Sequence[str]) -> dict[str, float] | None:
 
 def _amounts(names: Sequence[str]) -> dict[str, float] | None:
     """Return each name's number, in hours if all are times, or else if that is all that differs."""
-    numbers = {name: _NUMBER.findall(name) for name in names}
+    # In D-7 beside D14 the dash is a minus sign, and in day-7 beside day-14 it is not.
+    dashed = all(re.search(r"\w-\d", name) for name in names)
+    numbers = {name: (_NUMBER if dashed else _SIGNED).findall(name) for name in names}
     if any(len(own) != 1 for own in numbers.values()):
         return None
     hours = {name: _unit(name) for name in names}
     if all(hours.values()):
         return {name: float(own[0]) * hours[name] for name, own in numbers.items()}
-    alike = len({folded(_NUMBER.sub("", name)).removesuffix("s") for name in names}) == 1
+    alike = len({folded(_SIGNED.sub("", name)).removesuffix("s") for name in names}) == 1
     return {name: float(own[0]) for name, own in numbers.items()} if alike else None
 
 

@@ -16,16 +16,18 @@ SAMPLE_ID = "sample id"
 """What `pair_by` calls the samples' own ids, which name subjects if several sets have them."""
 FEWEST_SUBJECTS = 3
 
-_SUBJECT = (
-    "patient|subject|donor|individual|participant|person|volunteer|animal|mouse|mice|rat|"
-    "pt|pat|subj|usubj|subjid|usubjid|indiv|pid"
-)
+_SUBJECT = "patient|subject|donor|individual|participant|person|volunteer|animal|mouse|mice|rat"
+_SHORT = "pt|pat|subj|indiv"
+_ID = "id|identifier|no|nr|num|number|code|name|barcode|tag|uuid"
 _NAME = re.compile(
-    r"((unique|study|source|characteristics?) )?"
-    rf"(({_SUBJECT})s? ?(id|identifier|no|nr|num|number|code|name|barcode)?|case (submitter )?id)"
-    r"( ch)?"
+    rf"(.* )?(({_SUBJECT})s?|({_SUBJECT}|{_SHORT}|case( submitter)?)s? ?({_ID})( .*)?)( ch)?"
+    r"|case|subj|usubjid|pid|mrn"
 )
-_VALUE = re.compile(rf"({_SUBJECT})[-_. #]*\d+", re.I)
+_MEASURED = {"of", "per", "age", "weight", "sex", "gender"}
+"""As in "age of patient"."""
+_VALUE = re.compile(rf"({_SUBJECT}|{_SHORT})[-_. #]*\d+", re.I)
+_MOST_GROUPS = 5
+"""So few values may be groups, such as the stages pT1 to pT4, or mice that are WT, Het and KO."""
 _MOST_SAMPLES = 12
 """A column that is not named for subjects has at most so many samples to a value, on average."""
 
@@ -38,7 +40,8 @@ def subject_column(sheet: pd.DataFrame, pair_by: str | None) -> "pd.Series[str] 
     columns = _columns(sheet)
     if pair_by is None:
         named = (as_levels(cells) for name, cells in columns.items() if _named(name, cells))
-        return next((cells for cells in named if _repeats(cells)), None)
+        own = (_within_sets(cells) if _differ_in_sex(cells, sheet) else cells for cells in named)
+        return next((cells for cells in own if _repeats(cells)), None)
     if folded(pair_by) == NOBODY:
         return None
     cells = as_levels(columns[resolve(pair_by, columns, "pair_by", "a column of the sample sheet")])
@@ -58,7 +61,7 @@ def possible_subjects(sheet: pd.DataFrame) -> list[str]:
         fine = (
             labels
             and cells.nunique() * _MOST_SAMPLES >= (cells != "").sum()
-            and cells.nunique() > 5
+            and cells.nunique() > _MOST_GROUPS
         )
         if (_named(name, cells) or fine) and _repeats(as_levels(cells)):
             found.append(name)
@@ -83,10 +86,26 @@ def _named(name: str, cells: "pd.Series[str]") -> bool:
     """Tell whether a column's name or values speak of subjects."""
     if name == SAMPLE_ID:
         return True
-    if _NAME.fullmatch(" ".join(words(name))):
-        return not (as_numbers(cells) % 1 > 0).any()
-    known = [cell for cell in cells.iloc[:50] if cell]
-    return bool(known) and all(map(_VALUE.fullmatch, known))
+    label, known = words(name), [cell for cell in cells.unique()[:50] if cell]
+    if _NAME.fullmatch(" ".join(label)) and _MEASURED.isdisjoint(label):
+        numbered = all(re.search(r"\d", cell) for cell in known)
+        return (numbered or len(known) > _MOST_GROUPS) and not (as_numbers(cells) % 1 > 0).any()
+    return len(known) > _MOST_GROUPS and all(map(_VALUE.fullmatch, known))
+
+
+def _differ_in_sex(cells: "pd.Series[str]", sheet: pd.DataFrame) -> bool:
+    """Tell whether a name stands for different subjects, as where each cohort counts from 1."""
+    for column in (name for name in sheet.columns if words(name) in (["sex"], ["gender"])):
+        sex = as_levels(sheet[column])
+        known = ((cells != "") & (sex != "")).to_numpy()
+        each = sex[known].groupby(cells.to_numpy()[known]).agg(["size", "nunique"])
+        if (each["nunique"] > 1).sum() > max(1, 0.2 * (each["size"] > 1).sum()):
+            return True
+    return False
+
+
+def _within_sets(cells: "pd.Series[str]") -> "pd.Series[str]":
+    return cells.mask(cells != "", cells + " in " + cells.index.get_level_values("set"))
 
 
 def _repeats(cells: "pd.Series[str]") -> bool:

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from cegn_dash.model.progress import Tick, portion
+from cegn_dash.network.correlation import pearson
 from cegn_dash.resampling.base import Tables, subjects_by_set
 from cegn_dash.results.result import Result
+from cegn_dash.stats.correlation_differences import adjusted
 from cegn_dash.stats.network_preservation import preservation, scaled_connectivity
 from cegn_dash.stats.network_uncertainty import difference_intervals, permutation_p
 from cegn_dash.stats.p_values import false_discovery_rate
@@ -35,7 +37,7 @@ def depends_on(result: Result) -> Any:
 
 def network_tables(result: Result, count: int, seed: int, tick: Tick) -> Tables:
     """Return the p of D and of each C, and the interval of each pair's difference in r."""
-    networks, couples = result.networks, list(combinations(result.prepared.network_order, 2))
+    networks, couples = result.networks, list(combinations(result.sets, 2))
     everyone, tests, intervals = subjects_by_set(result), [], []
     for at, (first, second) in enumerate(couples):
         own_tick = portion(tick, at / len(couples), (at + 1) / len(couples))
@@ -43,7 +45,15 @@ def network_tables(result: Result, count: int, seed: int, tick: Tick) -> Tables:
         given = networks.eigengenes[first], networks.eigengenes[second], subjects, count
         dealing, drawing = np.random.default_rng([seed, at]).spawn(2)
         p = permutation_p(*given, dealing, portion(own_tick, 0, 0.5))
-        low, high = difference_intervals(*given, drawing, portion(own_tick, 0.5, 1))
+        one, other = (
+            adjusted(
+                networks.eigengenes[name], networks.samples[name]._replace(subjects=everyone[name])
+            )
+            for name in (first, second)
+        )
+        known = np.asarray(one.subjects), np.asarray(other.subjects)
+        last = portion(own_tick, 0.5, 1)
+        low, high = difference_intervals(one.values, other.values, known, count, drawing, last)
 
         ours, theirs = networks.correlations[first], networks.correlations[second]
         c = scaled_connectivity(preservation(ours, theirs))
@@ -53,7 +63,8 @@ def network_tables(result: Result, count: int, seed: int, tick: Tick) -> Tables:
             "p": p,
             "fdr": [*false_discovery_rate(p[:-1]), np.nan],
         }
-        difference = (ours - theirs)[np.triu_indices(len(c), 1)]
+        gaps = pearson(one.values, one.values) - pearson(other.values, other.values)
+        difference = gaps[np.triu_indices(len(c), 1)]
         interval = {**networks.pair_names, "difference": difference, "low": low, "high": high}
         sets = {"set": first, "other_set": second}
         basis = {"paired_samples": len(np.intersect1d(*subjects)), "replicates": count}

@@ -20,6 +20,7 @@ from cegn_dash.model.notices import Notice
 from cegn_dash.model.parameters import Parameters
 from cegn_dash.model.study import CONSENSUS, Prepared
 from cegn_dash.modules.colors import color_name, color_names
+from cegn_dash.results.design_notices import design_notices
 from cegn_dash.results.enrichment import ModuleEnrichment
 from cegn_dash.results.fit import Fit
 from cegn_dash.results.gene_networks import GeneNetworks, positions_of
@@ -100,12 +101,27 @@ class Result:
     @property
     def notices(self) -> tuple[Notice, ...]:
         """All that the user should know, from reading the files to matching the gene sets."""
-        notices = [*self.fit.notices, *self.design.notices, *self.comparisons.scores.notices]
+        notices = [
+            *self.fit.notices,
+            *design_notices(self.design),
+            *self.comparisons.scores.notices,
+        ]
         if self.resampled_by_sample and self.design.subjects is not None:
             message = "This evidence comes from resampling single samples, though subjects repeat."
             remedy = "It may look surer than it is. Resample again, to draw subjects whole."
             notices.append(Notice("design-evidence", message, remedy, "warning"))
+        if skipped := [
+            t for t in self.parameters.statistics.gene_trait if t not in self.gene_traits
+        ]:
+            message = f"Genes are not tested against {listing(skipped)}, which serves the design."
+            remedy = "To correlate it all the same, call it numeric in `trait`."
+            notices.append(Notice("design-gene-trait", message, remedy, "warning"))
         return (*notices, *self.enrichment.notices)
+
+    @property
+    def gene_traits(self) -> list[str]:
+        """The traits of `gene_trait`, without any censored time."""
+        return self.design.without_reserved(self.parameters.statistics.gene_trait)
 
     @cached_property
     def modules(self) -> pd.DataFrame:

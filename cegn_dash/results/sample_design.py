@@ -1,9 +1,9 @@
 """The design of a study: its subjects, covariates, traits and outcomes. It needs no modules."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from cegn_dash.model.keys import digest
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.parameters import Design, Parameters
 from cegn_dash.model.study import Prepared
-from cegn_dash.prep.adjust import HARMLESS_LEAK, coded, is_covariate, leaked_share
+from cegn_dash.prep.adjust import coded, is_covariate
 from cegn_dash.prep.cells import as_levels
 from cegn_dash.prep.subjects import subject_column, subject_numbers
 from cegn_dash.prep.survival import Outcome, outcomes, survival_columns
@@ -24,6 +24,7 @@ from cegn_dash.prep.traits import Column, classify, encode
 from cegn_dash.stats.effects import Effects, effects
 
 MOST_GROUPS = 60
+_FEWEST_TESTED = 4
 
 
 def design_of(prepared: Prepared, parameters: Parameters) -> "SampleDesign":
@@ -68,16 +69,28 @@ class SampleDesign:
 
     def check(self) -> None:
         """Raise `InputError` if the design names what the sheet lacks."""
-        _ = self.trait_values, self.covariates()
+        _ = self.trait_values
+        terms = self.covariates()
+        for name in self.sets:
+            if (count := (~np.isnan(terms[self.rows(name)]).any(axis=1)).sum()) < _FEWEST_TESTED:
+                gappy = [column for column, own in self._covariates.items() if np.isnan(own).any()]
+                raise InputError(
+                    f"`adjust_for` leaves {counted(count, 'sample')} of '{name}' to test, as the "
+                    f"others have no value of {listing(gappy)}. Fill it in, or leave it out."
+                )
 
     def rows(self, *sets: str) -> Flags:
         """Return which samples are in some sets."""
         return self.sheet.index.get_level_values("set").isin(sets)
 
-    def test(self, y: Floats, x: Floats, rows: Flags, covariates: Floats) -> Effects:
-        """Test responses on the samples `rows`, given x and covariates for all samples."""
+    def test(
+        self, y: Floats, x: Floats, rows: Flags, covariates: Floats, sides: Flags | None = None
+    ) -> Effects:
+        """Test responses on the samples `rows`, given x, covariates and `sides` for all samples."""
         subjects = None if self.subjects is None else self.subjects[rows]
-        return effects(y, x[rows], covariates[rows], subjects)
+        return effects(
+            y, x[rows], covariates[rows], subjects, None if sides is None else sides[rows]
+        )
 
     @cached_property
     def subject_names(self) -> "pd.Series[str] | None":
@@ -115,7 +128,7 @@ class SampleDesign:
 
         A `tested` trait or column is not adjusted for itself, unless its effect has been removed.
         """
-        own = self._source(tested) if tested else None
+        own = self.source(tested) if tested else None
         terms = [t for name, t in self._covariates.items() if name != own or name in self._removed]
         if sets:
             terms += [self.rows(name)[:, None] * 1.0 for name in self.sets[1:]]
@@ -176,7 +189,7 @@ class SampleDesign:
 
     def level_names(self, trait: str) -> dict[float, str]:
         """Return the groups that a trait's numbers stand for, or none if it is a measurement."""
-        column = next((c for c in self.columns if c.name == self._source(trait)), None)
+        column = next((c for c in self.columns if c.name == self.source(trait)), None)
         present = np.unique(self.trait_values[trait].dropna())
         if column is None or not column.levels:
             return {value: f"{value:g}" for value in present} if len(present) <= 2 else {}
@@ -185,44 +198,33 @@ class SampleDesign:
             names = "rest", trait.removeprefix(f"{column.name}: ").removesuffix(" vs rest")
         return {value: names[int(value)] for value in present}
 
-    def _source(self, trait: str) -> str:
+    def source(self, trait: str) -> str:
         """Return the column that a trait or a contrast of sets comes from."""
         own = (name for name in self.sheet.columns if f"{trait}: ".startswith(f"{name}: "))
         return max(own, key=len, default=trait)
 
-    @cached_property
-    def notices(self) -> list[Notice]:
-        """What was recognised, and what the tests allow for."""
-        notices = [*self._encoded[1], *self._survival[1]]
-        if self.subjects is not None and self.subject_names is not None:
-            message = (
-                f"The {len(self.subjects):,} samples are from {self.subjects.max() + 1:,} "
-                f"subjects, named by '{self.subject_names.name}'. Tests and resampling allow "
-                "for that."
-            )
-            remedy = "" if self.options.pair_by else "If that is wrong, set `pair_by` to none."
-            notices.append(Notice("design-subjects", message, remedy))
-        if self.covariate_names:
-            message = f"Tests are adjusted for {listing(self.covariate_names, 12)}."
-            if lacking := int(np.isnan(self.covariates()).any(axis=1).sum()):
-                message += f" That leaves out of them {counted(lacking, 'sample')} without a value."
-            notices.append(Notice("design-covariates", message))
-        removed = [self._covariates[name] for name in self._removed]
-        sets = self.sheet.index.to_frame()["set"]
-        if removed and self.split_by and (share := leaked_share(removed, sets)) > HARMLESS_LEAK:
-            message = (
-                f"Removing {listing(self._removed)} brought {share:.0%} of a set's variance in "
-                "from the other sets, so a module may look shared that is not."
-            )
-            remedy = "Name it in `adjust_for` or `pair_by` instead of `remove`, and compare."
-            notices.append(Notice("design-mirrored", message, remedy, "warning"))
-        return notices
+    @property
+    def recognised(self) -> list[Notice]:
+        """The notices on how traits and outcomes were read."""
+        return [*self._encoded[1], *self._survival[1]]
+
+    @property
+    def removed_terms(self) -> dict[str, Floats]:
+        """The terms of the columns whose effect was taken out of the values."""
+        return {name: self._covariates[name] for name in self._removed}
 
     @cached_property
     def set_contrasts(self) -> dict[str, tuple[str, str]]:
         """The pairs of sets whose values can be compared directly, by name, baseline first."""
-        pairs = combinations(self.sets, 2) if self.split_by else ()
-        return {f"{self.split_by}: {high} vs {low}": (low, high) for low, high in pairs}
+        return self._named(combinations(self.sets, 2))
+
+    @cached_property
+    def either_way(self) -> dict[str, tuple[str, str]]:
+        """The `set_contrasts` and their reverses, which a user may ask for."""
+        return self._named(permutations(self.sets, 2))
+
+    def _named(self, pairs: Iterable[tuple[str, str]]) -> dict[str, tuple[str, str]]:
+        return {f"{self.split_by}: {b} vs {a}": (a, b) for a, b in pairs if self.split_by}
 
     @cached_property
     def traits(self) -> list[str]:
@@ -236,7 +238,15 @@ class SampleDesign:
         contrasts = [trait for trait in self.traits if trait.casefold().startswith(prefix)]
         if len(contrasts) == 1 and name not in self.traits:
             return contrasts[0]
-        return resolve(name, self.traits, "gene_trait", "a tested trait")
+        return resolve(
+            name, [*dict.fromkeys([*self.traits, *self.either_way])], "gene_trait", "a tested trait"
+        )
+
+    def without_reserved(self, traits: Sequence[str]) -> list[str]:
+        """Return the names that are not those of a column that serves the design."""
+        ignored = [c.name for c in self.columns if c.name in self.reserved and c.reason]
+        reserved = match_ids(traits, ignored)
+        return [name for name in traits if name not in reserved]
 
     def groups(self, column: str) -> "pd.Series[str]":
         """Return each sample's group in a column of the sheet, "" where unknown."""

@@ -50,7 +50,8 @@ def survival_table(design: SampleDesign, scores: Scores, overall: str) -> pd.Dat
         fits[name] = np.stack(each, axis=-1)
     if len(fits) > 1 and not design.sets_share_subjects:
         log_ratio, error, _, _, n, events = np.stack(list(fits.values()), axis=1)
-        found, tested = combine(log_ratio, error), ~np.isnan(log_ratio)
+        signs = np.array([scores.signs[name] for name in fits])[:, :, None]
+        found, tested = combine(log_ratio * signs, error), ~np.isnan(log_ratio)
         counts = [count.sum(axis=0, where=tested) for count in (n, events)]
         fits[overall] = np.array([found.effect, found.error, found.p, found.p * np.nan, *counts])
     parts: list[dict[str, Any]] = []

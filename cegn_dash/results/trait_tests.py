@@ -57,16 +57,22 @@ class TraitTests(GeneRankings):
         sets = {name: self._against_traits(name) for name in design.sets}
         found = {name: Associations.of(own) for name, own in sets.items()}
         if len(sets) > 1:
+            signs = self.scores.signs
             found[CONSENSUS] = consensus_associations(list(found.values()))
             if design.sets_share_subjects:
                 found[self.overall] = Associations.of(self._against_traits(*design.sets))
             else:
-                found[self.overall] = combined_associations(list(sets.values()))
+                found[self.overall] = combined_associations(
+                    [
+                        own._replace(effect=own.effect * signs[name][:, None])
+                        for name, own in sets.items()
+                    ]
+                )
         return found
 
     def _against_traits(self, *sets: str) -> Effects:
         design, rows = self.design, self.design.rows(*sets)
-        y = self.scores.within_sets[:, rows]
+        y = (self.scores.aligned if len(sets) > 1 else self.scores.within_sets)[:, rows]
         return side_by_side(
             [
                 design.test(
@@ -107,8 +113,10 @@ class TraitTests(GeneRankings):
             y = self.scores.across_sets[:, rows]
             for trait in varies.columns[varies.loc[[baseline, name]].all()]:
                 x = design.trait_values[trait].to_numpy()
-                terms = np.column_stack([design.covariates(trait), later, x])
-                found[trait] = design.test(y, later * (x - np.nanmean(x)), rows, terms)
+                # A covariate that acts otherwise in one set would pass for a change in the trait's.
+                others = design.covariates(trait)
+                terms = np.column_stack([others, others * later[:, None], later, x])
+                found[trait] = design.test(y, later * (x - np.nanmean(x)), rows, terms, later)
             if found:
                 parts.append({"set": name, "baseline_set": baseline, **self._rows("trait", found)})
         columns = "set baseline_set color trait effect low high p fdr n test"
@@ -119,9 +127,9 @@ class TraitTests(GeneRankings):
         """How far each module is shifted between sets, if they were split from one matrix."""
         if not self.design.set_contrasts or not self.membership.colors:
             return None
-        tables = []
-        for contrast, (baseline, name) in self.design.set_contrasts.items():
-            found, paired = self._between(self.scores.pooled, contrast)
+        design, tables = self.design, []
+        for contrast, (baseline, name) in design.set_contrasts.items():
+            found, paired = self._between(self.scores.pooled, contrast, design.rows(name))
             own = found.columns()
             table: dict[str, Any] = {"set": name, "baseline_set": baseline}
             table |= {"color": self.membership.colors}
@@ -186,13 +194,13 @@ class TraitTests(GeneRankings):
 
     def has_two_groups(self, trait: str) -> bool:
         """Tell whether genes get a t for one of the `traits`, in any set."""
-        if trait in self.design.set_contrasts:
+        if trait in self.design.either_way:
             return True
         return bool((self.design.trait_values[trait].groupby(level="set").nunique() == 2).any())
 
     def _significance(self, trait: str) -> pd.DataFrame:
         design, prepared, tests = self.design, self.membership.prepared, {}
-        if trait in design.set_contrasts:
+        if trait in design.either_way:
             values = np.hstack([frame.to_numpy() for frame in prepared.sets.values()])
             tests[POOLED] = *self._between(values, trait), True
         else:
@@ -260,12 +268,14 @@ class TraitTests(GeneRankings):
             networks, colors=distinct([*networks.colors, *names]), eigengenes=nodes, samples={}
         )
 
-    def _between(self, values: Floats, contrast: str) -> tuple[Effects, bool]:
+    def _between(
+        self, values: Floats, contrast: str, sides: Flags | None = None
+    ) -> tuple[Effects, bool]:
         """Test one set against another, and tell whether any subject is in both."""
         design = self.design
-        baseline, name = design.set_contrasts[contrast]
+        baseline, name = design.either_way[contrast]
         rows, x = design.rows(baseline, name), design.rows(name) * 1.0
-        found = design.test(values[:, rows], x, rows, design.covariates(contrast))
+        found = design.test(values[:, rows], x, rows, design.covariates(contrast), sides)
         return found, self._paired(x, rows)
 
     def _paired(self, x: Floats, rows: Flags) -> bool:

@@ -18,7 +18,9 @@ class SetSamples(NamedTuple):
     subjects: Ints | None
 
 
-class _Adjusted(NamedTuple):
+class Adjusted(NamedTuple):
+    """The residuals and subjects of the samples that have all covariates, and the terms' count."""
+
     values: Floats
     subjects: Ints | None
     terms: int
@@ -32,7 +34,7 @@ def correlation_differences(
     With covariates the correlations are partial ones. The test is Fisher's or, if subjects repeat,
     one whose variance comes from leaving out a subject at a time.
     """
-    sets = [_adjusted(values, own) for values, own in zip((first, second), samples, strict=True)]
+    sets = [adjusted(values, own) for values, own in zip((first, second), samples, strict=True)]
     pairs = np.triu_indices(len(first), 1)
     r, s = (np.nan_to_num(pearson(own.values, own.values))[pairs] for own in sets)
     everyone = np.concatenate([[] if own.subjects is None else own.subjects for own in sets])
@@ -47,16 +49,17 @@ def correlation_differences(
     return {"r": r, "other_r": s, "difference": r - s, "z": z, "p": p}
 
 
-def _adjusted(values: Floats, samples: SetSamples | None) -> _Adjusted:
+def adjusted(values: Floats, samples: SetSamples | None) -> Adjusted:
+    """Take a set's covariates out of each row."""
     if samples is None or not samples.covariates.shape[1]:
-        return _Adjusted(values, samples and samples.subjects, 0)
+        return Adjusted(values, samples and samples.subjects, 0)
     known = ~np.isnan(samples.covariates).any(axis=1)
     basis = basis_with_intercept(samples.covariates[known])
     subjects = None if samples.subjects is None else samples.subjects[known]
-    return _Adjusted(residuals(values[:, known], basis), subjects, basis.shape[1] - 1)
+    return Adjusted(residuals(values[:, known], basis), subjects, basis.shape[1] - 1)
 
 
-def _jackknife(gap: Floats, sets: list[_Adjusted], everyone: Ints) -> tuple[Floats, Floats]:
+def _jackknife(gap: Floats, sets: list[Adjusted], everyone: Ints) -> tuple[Floats, Floats]:
     pairs = np.triu_indices(len(sets[0].values), 1)
     totals = [(own.values @ own.values.T, own.values.sum(axis=1)) for own in sets]
     counts = [len(np.unique(np.asarray(own.subjects))) for own in sets]

@@ -10,14 +10,16 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
-from cegn_dash.model.arrays import Array, Floats, Ints
+from cegn_dash.model.arrays import Array, Flags, Floats, Ints
 from cegn_dash.model.design_matrix import NEGLIGIBLE, basis_with_intercept, residuals
 from cegn_dash.model.thresholds import CONFIDENCE
 from cegn_dash.parallel import spans
 from cegn_dash.stats.mixed_model import fit_mixed, subject_means
 from cegn_dash.stats.permutation import few_can_carry, permutation_test
 
-LINEAR, MIXED, PERMUTATION = "linear", "mixed", "permutation"
+LINEAR, MIXED, PERMUTATION, WELCH = "linear", "mixed", "permutation", "unequal variances"
+_UNEQUAL = 1.05
+"""Two variances take the place of one where they change the error by more than this factor."""
 _FEW_REPEATS = 10
 _WORTH_PERMUTING = 0.2
 """A p above this is no finding by either test."""
@@ -61,10 +63,13 @@ class Effects(NamedTuple):
         )
 
 
-def effects(y: Floats, x: Floats, covariates: Floats, subjects: Ints | None) -> Effects:
+def effects(
+    y: Floats, x: Floats, covariates: Floats, subjects: Ints | None, sides: Flags | None = None
+) -> Effects:
     """Return the effect of a unit of x on each row of y (responses × samples).
 
     A sample with NaN in x, in a covariate (samples × terms) or in a row is left out of that test.
+    `sides` divides the samples into two sets, whose variances may differ.
     """
     known = ~np.isnan(y) & ~np.isnan(x) & ~np.isnan(covariates).any(axis=1)
     found = Effects.untested(len(y))
@@ -72,7 +77,8 @@ def effects(y: Floats, x: Floats, covariates: Floats, subjects: Ints | None) -> 
     for rows in _rows_by_pattern(known):
         own = known[rows[0]]
         among = None if subjects is None else np.unique(subjects[own], return_inverse=True)[1]
-        if tested := _complete(y[rows][:, own], x[own], covariates[own], among):
+        side = None if sides is None else sides[own]
+        if tested := _complete(y[rows][:, own], x[own], covariates[own], among, side):
             for whole, part in zip(found, tested, strict=True):
                 whole[rows] = part
     return found
@@ -85,7 +91,9 @@ def _rows_by_pattern(known: Array) -> list[Ints]:
     return [np.asarray(rows) for rows in patterns.groupby(patterns).indices.values()]
 
 
-def _complete(y: Floats, x: Floats, covariates: Floats, subjects: Ints | None) -> Effects | None:
+def _complete(
+    y: Floats, x: Floats, covariates: Floats, subjects: Ints | None, sides: Flags | None
+) -> Effects | None:
     """Test responses without gaps, unless x cannot be told from the covariates."""
     if len(x) < 3:
         return None
@@ -116,7 +124,7 @@ def _complete(y: Floats, x: Floats, covariates: Floats, subjects: Ints | None) -
     tests = np.where(np.isnan(p), "", test).astype(object)
     found = Effects(effect, error, freedom, p, margin, np.full(len(y), len(x)), tests)
     if subjects is not None and _rests_on_few_repeats(x, subjects):
-        linear = _complete(y, x, covariates, None)
+        linear = _complete(y, x, covariates, None, None)
         assert linear is not None
         cautious = linear.p > found.p
         for whole, part in zip(found, linear, strict=True):
@@ -125,7 +133,39 @@ def _complete(y: Floats, x: Floats, covariates: Floats, subjects: Ints | None) -
     _permute_where_few_carry(
         found, rest, design * np.append(np.ones(basis.shape[1]), length), subjects, ratio
     )
+    if sides is not None and (
+        subjects is None or not np.isin(subjects[sides], subjects[~sides]).any()
+    ):
+        _allow_two_variances(found, unexplained, design, sides)
     return found
+
+
+def _allow_two_variances(found: Effects, rest: Floats, design: Floats, sides: Flags) -> None:
+    """Give Welch's error and degrees of freedom to the rows that one pooled variance misleads.
+
+    That happens if the smaller of two sets varies more, or less, than the larger.
+    """
+    member = np.column_stack([sides, ~sides]).astype(float)
+    free, weights = (1 - (design**2).sum(axis=1)) @ member, design[:, -1] ** 2 @ member
+    if free.min() < 1:
+        return
+    squares = rest**2 @ member
+    parts = squares / free * weights
+    with np.errstate(divide="ignore", invalid="ignore"):
+        factor = np.sqrt(parts.sum(axis=1) * free.sum() / squares.sum(axis=1))
+        freedom = parts.sum(axis=1) ** 2 / (parts**2 / free).sum(axis=1)
+        freedom = np.maximum(freedom * found.freedom / free.sum(), 1)
+        error = found.error * factor
+        p = 2 * stdtr(freedom, -abs(found.effect / error))
+        at = (abs(np.log(factor)) > np.log(_UNEQUAL)) & ~np.isnan(p)
+    at &= (found.test != PERMUTATION) | (p > found.p)
+    found.error[at], found.freedom[at], found.p[at], found.test[at] = (
+        error[at],
+        freedom[at],
+        p[at],
+        WELCH,
+    )
+    found.margin[at] = error[at] * stdtrit(freedom[at], (1 + CONFIDENCE) / 2)
 
 
 def _rests_on_few_repeats(x: Floats, subjects: Ints) -> bool:

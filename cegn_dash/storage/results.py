@@ -164,19 +164,21 @@ def load_fit(folder: Path, prepared: Prepared) -> tuple[Fit, Parameters]:
 def save_evidence(result: Result, path: Path) -> None:
     """Write the tables from resampling, with the counts of the replicates that they rest on."""
     tables = {name: table.to_dict("list") for name, table in result.evidence.items()}
-    options = result.parameters.resampling.model_dump()
-    write_text(
-        path,
-        json.dumps(
-            {"options": options, "by_subject": not result.resampled_by_sample, "tables": tables}
-        ),
-    )
+    content = {
+        "options": result.parameters.resampling.model_dump(),
+        "by_subject": not result.resampled_by_sample,
+        "adjust_for": result.parameters.design.adjust_for,
+        "tables": tables,
+    }
+    write_text(path, json.dumps(content))
 
 
 def with_evidence(result: Result, path: Path) -> Result:
     """Return a result with what `save_evidence` wrote."""
     content = json.loads(path.read_text("utf-8"))
     tables = {name: pd.DataFrame(columns) for name, columns in content["tables"].items()}
+    if set(content.get("adjust_for", ())) != set(result.parameters.design.adjust_for):
+        tables.pop("pair_intervals", None)  # No other table takes covariates.
     return replace(
         result,
         parameters=result.parameters.changed(**content["options"]),

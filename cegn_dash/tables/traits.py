@@ -115,4 +115,4 @@ def surest_first(tests: pd.DataFrame) -> pd.DataFrame:
 
 def asked_traits(result: Result, trait: str | None) -> Sequence[str]:
     """Return the chosen trait, or else those that the analysis's options name."""
-    return [trait] if trait else result.parameters.statistics.gene_trait
+    return [trait] if trait else result.gene_traits

@@ -82,6 +82,11 @@ def test_a_change_of_design_reuses_every_stage_and_the_order_turns_contrasts_rou
         "6h 1d 2wk",
         "baseline week4 week12",
         "low medium high",
+        "Pre-placebo Post-placebo",
+        "Ctrl_0h Ctrl_6h Ctrl_24h",
+        "Baseline Week4 Week12 EOT",
+        "D-7 D0 D14",
+        "day-7 day-14",
     ],
 )
 def test_sets_on_a_known_scale_follow_it(ordered):
@@ -93,11 +98,124 @@ def test_other_sets_follow_the_sheet_not_the_matrix_or_the_alphabet():
     assert run(sheet[::-1]).sets == ["muscle", "liver"]
 
 
-@pytest.mark.parametrize("name", ["Patient ID", "donor", "SUBJECT_ID", "mouse no", "who"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Patient ID",
+        "donor",
+        "SUBJECT_ID",
+        "mouse no",
+        "who",
+        "bcr_patient_barcode",
+        "Factor Value[individual]",
+        "Patient_ID_anon",
+        "MRN",
+    ],
+)
 def test_subjects_are_recognised_by_their_columns_name_or_their_own(name):
     names = SHEET["patient"].str.replace("P", "Pt" if name == "who" else "")
     result = run(SHEET.drop(columns="patient").assign(**{name: names}))
     assert result.design.subjects.max() + 1 == 48
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("stage", "pT1 pT2 pT3 pT4"),
+        ("mouse", "WT KO Het"),
+        ("PT", "11 12 13 14 15 16 17 18"),
+        ("age of patient", "31 42 53 64 75 36"),
+    ],
+)
+def test_groups_and_measurements_are_not_taken_for_subjects(name, values):
+    sheet = SHEET[["sample", "visit"]].assign(**{name: np.resize(values.split(), len(SHEET))})
+    assert run(sheet).design.subjects is None
+
+
+def test_cohorts_that_each_count_their_patients_from_1_are_not_paired():
+    sex = np.random.default_rng(0).choice(["f", "m"], len(SHEET))
+    assert run(SHEET.assign(sex=sex)).design.subjects is None
+    assert run(SHEET.assign(sex=np.repeat(sex[::2], 2))).design.sets_share_subjects
+
+
+def test_a_column_that_repeats_as_subjects_do_under_another_name_gets_a_warning():
+    sheet = SHEET.rename(columns={"patient": "origin"})
+    with pytest.warns(cegn.AnalysisWarning, match="'origin' repeat as subjects do"):
+        run(sheet)
+    assert "design-unpaired" not in {n.code for n in run(sheet, pair_by="none").notices}
+
+
+def test_a_covariate_that_a_set_lacks_is_refused_and_one_that_is_the_set_is_named():
+    later = SHEET["visit"] == "On"
+    with pytest.raises(InputError, match=r"leaves 0 samples of 'On'.*'rin'"):
+        run(SHEET.assign(rin=(SHEET.index / 7).where(~later)), adjust_for="rin")
+    with pytest.warns(cegn.AnalysisWarning, match="coincide with 'visit: On vs Pre'"):
+        result = run(SHEET.assign(day=later * 28), adjust_for="day")
+    assert "Shifts between" not in cegn.methods_text(result)
+
+
+def test_genes_are_tested_in_the_direction_that_is_named_and_never_against_a_censored_time():
+    result = run(gene_trait=["visit: Pre vs On", "visit: On vs Pre", "OS_months"])
+    t = cegn.table(result, "gene_significance").pivot(index="gene", columns="trait", values="t")
+    assert_allclose(t["visit: Pre vs On"], -t["visit: On vs Pre"], rtol=1e-5)
+    assert len(t.columns) == 2
+    assert "design-gene-trait" in {notice.code for notice in result.notices}
+
+
+def two_sets(seeds, loadings, rng, offsets=0, **columns):
+    """Run modules of 40 genes in sets a and b of 60 samples each."""
+    later = np.arange(120) >= 60
+    values = np.repeat(seeds, 40, axis=0) * loadings + rng.normal(0, 0.4, (40 * len(seeds), 120))
+    matrix = pd.DataFrame(values + offsets * later).add_prefix("g", axis=0).add_prefix("s", axis=1)
+    sheet = pd.DataFrame({"sample": matrix.columns, "visit": np.where(later, "b", "a"), **columns})
+    return lambda **options: run(sheet, matrix, transform="none", **options)
+
+
+def row(table, result, query="trait == 'dose'"):
+    return table[table["color"] == result.assignment["g0"]].query(query).iloc[0]
+
+
+def test_a_covariate_that_acts_in_one_set_is_no_difference_in_a_trait_or_a_pair():
+    rng = np.random.default_rng(0)
+    age, seeds = rng.normal(size=120), rng.normal(size=(2, 120))
+    seeds[:, 60:] += 1.3 * age[60:]
+    analyse = two_sets(seeds, 1, rng, age=age, dose=age + rng.normal(size=120))
+    plain, result = analyse(network_resamples=199), analyse(adjust_for="age", network_resamples=199)
+    assert row(plain.comparisons.differences, plain)["p"] < 0.01
+    assert row(result.comparisons.differences, result)["p"] > 0.05
+    [before], [after] = (r.evidence["pair_intervals"].itertuples() for r in (plain, result))
+    assert before.high < 0
+    assert after.low < 0 < after.high
+    assert after.difference == pytest.approx(result.networks.differences["difference"][0])
+
+
+def test_an_unsigned_module_whose_eigengenes_oppose_each_other_still_combines():
+    turned = 0
+    for seed in range(6):
+        rng = np.random.default_rng(seed)
+        seeds = rng.normal(size=(2, 120))
+        analyse = two_sets(
+            seeds, np.resize([1, -1], (80, 1)), rng, dose=seeds[0] + rng.normal(size=120)
+        )
+        result = analyse(network_type="unsigned")
+        a, b, both = (
+            row(result.traits, result, f"trait == 'dose' and set == '{name}'")
+            for name in ("a", "b", "combined")
+        )
+        turned += a["r"] * b["r"] < 0
+        assert both["p"] < 1e-10
+        assert row(result.comparisons.differences, result)["p"] > 0.01
+    assert turned
+
+
+def test_a_link_in_one_tissue_is_found_although_every_gene_has_its_own_level_there():
+    rng = np.random.default_rng(0)
+    dose, seeds = rng.normal(size=120), rng.normal(size=(2, 120))
+    seeds[0, 60:] = 0.9 * dose[60:] + 0.4 * seeds[0, 60:]
+    result = two_sets(seeds, 1, rng, rng.normal(0, 6, (80, 1)), dose=dose)()
+    found = row(result.comparisons.differences, result)
+    assert found["effect"] > 0.4
+    assert found["p"] < 1e-4
 
 
 def test_a_sample_without_a_covariate_leaves_the_tests_but_not_the_network(trial):

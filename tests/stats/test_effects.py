@@ -136,3 +136,13 @@ def test_a_strong_effect_of_a_rare_trait_has_a_p_below_what_draws_can_show():
     least = 1 / 186_087_894_300  # One of all the ways to choose 8 of 100.
     assert least <= found.p[0] < 1e-7
     assert found.columns()["low"][0] > 0
+
+
+@given(SEEDS)
+def test_sets_of_unlike_size_and_spread_get_welchs_test_and_balanced_ones_students(seed):
+    y, x = np.random.default_rng(seed).uniform(size=(3, 60)), np.arange(60) >= 45
+    y[:, x] *= 4
+    found = effects(y, x * 1.0, np.empty((60, 0)), None, x)
+    assert_allclose([found.t, found.p], stats.ttest_ind(y[:, x], y[:, ~x], axis=1, equal_var=False))
+    even = effects(y[:, 30:], x[30:] * 1.0, np.empty((30, 0)), None, x[30:])
+    assert_allclose(even.t, stats.ttest_ind(y[:, 45:], y[:, 30:45], axis=1).statistic)

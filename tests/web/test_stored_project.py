@@ -101,3 +101,14 @@ def test_a_trial_of_format_1_keeps_its_modules_and_has_its_statistics_corrected(
     assert "resampling single samples" in site.tab().go(project.id, "stability").draw().text
     run(site.workspace, project, "resample")
     assert "resampled together" in methods_text(project.result(project.read().current))
+
+
+def test_intervals_wait_for_a_new_covariate_while_the_other_evidence_stays(site, stored):
+    named_analyses.restore(stored, stored.read().saved[0].result)
+    run(site.workspace, stored)
+    edits.set_options(stored, {"adjust_for": ["weight"]})
+    evidence = stored.result(stored.read().current).evidence
+    assert ("stability" in evidence, "pair_intervals" in evidence) == (True, False)
+    assert "Press Start" in site.tab().go(stored.id, "stability", "?panel=networks").draw().text
+    edits.set_options(stored, {"adjust_for": None})
+    assert "pair_intervals" in stored.result(stored.read().current).evidence

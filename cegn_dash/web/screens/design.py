@@ -12,6 +12,7 @@ from cegn_dash.prep.cells import as_levels, is_numeric
 from cegn_dash.prep.subjects import NOBODY, possible_subjects, subject_column
 from cegn_dash.prep.survival import Outcome, outcomes
 from cegn_dash.prep.traits import classify
+from cegn_dash.results.design_notices import design_notices
 from cegn_dash.results.sample_design import design_of
 from cegn_dash.web import ids
 from cegn_dash.web.components.controls import form, option
@@ -30,7 +31,9 @@ def design_card(context: ScreenContext, prepared: Prepared) -> Node:
         return None
     try:
         design.check()
-        said = notice_list(notice for notice in design.notices if notice.code.startswith(_NOTICES))
+        said = notice_list(
+            notice for notice in design_notices(design) if notice.code.startswith(_NOTICES)
+        )
     except InputError as error:
         said = [alert(in_words(str(error)), level="error")]
     return card(

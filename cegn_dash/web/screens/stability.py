@@ -246,6 +246,8 @@ def _intervals(context: ScreenContext) -> Node:
         "low": Column("From", "number"),
         "high": Column("To", "number"),
     }
+    if "pair_intervals" not in context.result.evidence:
+        return empty("The covariates have changed", "Press Start for the intervals of the pairs.")
     table = table_of(context, tables.pair_intervals)
     about = "r in the set less r in the other set. One interval in twenty will miss by chance."
     if table["replicates"].iloc[0] < FEWEST_FOR_INTERVALS:
