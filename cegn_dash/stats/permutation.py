@@ -38,7 +38,7 @@ def permutation_test(x: Floats, y: Floats, terms: int) -> tuple[Floats, Floats]:
     widened = x * np.sqrt((samples - 1) / (samples - terms))
     observed, sums = abs(y @ x), np.empty((len(y), DRAWS), np.float32)
     for part in spans(0, DRAWS, max(1, 2_000_000 // samples)):
-        sums[:, part] = abs(y @ widened[_orders(samples)[part]].T)
+        sums[:, part] = abs(y @ widened.take(_orders(samples)[part]).T)
     reached = (sums >= observed[:, None] * (1 - 1e-6)).sum(axis=1)
     p = (1 + reached) / (1 + DRAWS)
     levels, counts = np.unique(np.round(widened / abs(widened).max(), 2), return_counts=True)
@@ -61,6 +61,13 @@ def _shape(values: Floats) -> tuple[Floats, Floats]:
 @lru_cache(maxsize=4)
 def _orders(samples: int) -> Ints:
     """Return the same shuffles for every test, so that a p never depends on the other tests."""
+    # Traits with gaps have many sizes, and thinning out a longer shuffle is quicker than a new one.
+    longer = _shuffles(-(-samples // 32) * 32)
+    return longer[longer < samples].reshape(DRAWS, samples)
+
+
+@lru_cache(maxsize=6)
+def _shuffles(samples: int) -> Ints:
     orders = np.tile(np.arange(samples, dtype=np.int16), (DRAWS, 1))
     return np.random.default_rng(0).permuted(orders, axis=1, out=orders)
 
