@@ -89,6 +89,9 @@ def module_trait(result: Result, *, module: Module = None, trait: Trait = None) 
     else:
         table = pd.concat([x, y.rename(up)], axis=1)
         points = {own: pd.DataFrame(table.loc[own]) for own in result.sets}
+        tests = {
+            row["set"]: f"r = {row['r']:z.2f}; {effect_text(row)}" for _, row in rows.iterrows()
+        }
         chart = scatter_by_set("module-trait", title, points, tests)
     return chart.with_legend(
         f"The effect is {per_unit(result, name)}, with its 95% interval.",

@@ -1,9 +1,4 @@
-"""The survival outcomes of a sample sheet: pairs of a time and an event.
-
-A name is read as a subject, such as PFS, and words for a role, such as months or status. A time and
-an event of one subject are a pair. Which value is the event is never guessed, as the wrong one
-gives a plausible and wrong hazard ratio.
-"""
+"""The survival outcomes of a sample sheet: times with their events, declared or recognised."""
 
 import re
 from collections.abc import Mapping
@@ -13,60 +8,17 @@ import numpy as np
 import pandas as pd
 
 from cegn_dash.model.errors import InputError, counted, listing
-from cegn_dash.model.ids import folded, match_ids, resolve, words
+from cegn_dash.model.ids import folded, match_ids, resolve
 from cegn_dash.model.notices import Notice
-from cegn_dash.prep.cells import as_levels, as_numbers, is_numeric
-
-_ENDPOINTS = frozenset("os pfs dfs rfs dss efs mfs dmfs drfs css bcss pfi dfi ttp".split())
-_PHRASES = {
-    "overall surv(ival)?": "os",
-    "progression free interval": "pfi",
-    "disease free interval": "dfi",
-    "progression free": "pfs",
-    "disease free": "dfs",
-    "(relapse|recurrence) free": "rfs",
-    "disease specific": "dss",
-    "event free": "efs",
-    "distant metastasis free": "dmfs",
-    "metastasis free": "mfs",
-    "follow ?up|fup": "fu",
-    "last contact": "last fu",
-}
-_TIME = frozenset(
-    "time times duration day days week weeks wks month months mo mos year years yr yrs".split()
+from cegn_dash.prep.cells import as_numbers
+from cegn_dash.prep.survival_names import (
+    Candidate,
+    candidate_outcomes,
+    event_states,
+    is_censored_time,
+    known_states,
+    states_of,
 )
-_DEATH = frozenset("dead death died deceased mortality".split())
-_FAILURE = frozenset("relapse recurrence progression metastasis failure".split())
-_EVENT = frozenset("event events".split())
-_STATUS = frozenset("status stat ind indicator flag".split())
-_CENSORING = frozenset("censor censored censoring cens cnsr".split())
-_ALIVE = frozenset("alive living survived".split())
-_SURVIVAL = frozenset("survival surv".split())
-_OF_LIFE = _DEATH | _ALIVE | _SURVIVAL | {"os", "vital", "fu"}
-_OF_EVENTS = _EVENT | _STATUS | _CENSORING
-_NO_SUBJECT = _TIME | _OF_LIFE | _OF_EVENTS | set("to in is at of last ch".split())
-_JOINED = re.compile(
-    rf"\b({'|'.join(sorted(_ENDPOINTS | _SURVIVAL | {'fu', 'followup', 'vital'}))})"
-    rf"({'|'.join(sorted(_TIME | _OF_EVENTS))})\b"
-)
-
-_HAPPENED = (_DEATH | _FAILURE | _EVENT) | set(
-    "progressed recurred relapsed recurredprogressed deadwithtumor".split()
-)
-_NOT_YET = _ALIVE | set(
-    "censored censor noevent eventfree diseasefree progressionfree relapsefree recurrencefree "
-    "noprogression norelapse norecurrence notrecurred notprogressed aliveordeadtumorfree".split()
-)
-_FLAGS = (
-    {"1": True, "0": False},
-    {"true": True, "false": False, "t": True, "f": False},
-    {"yes": True, "no": False, "y": True, "n": False},
-)
-_UNREPORTED = re.compile(
-    r"-|'--|\[?(not ?(available|reported|applicable|evaluated|known)|unknown|missing)\]?", re.I
-)
-_MOST_STATES = 5
-_MOST_TIME_POINTS = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,17 +33,6 @@ class Outcome:
     """1 for an event, 0 if censored and NaN if unknown."""
 
 
-@dataclass(frozen=True)
-class _Candidate:
-    """The columns that could be one outcome's time and event."""
-
-    name: str
-    times: list[str]
-    events: list[str]
-    shared: bool
-    """Whether the events' names would fit another outcome of the sheet as well."""
-
-
 def outcomes(
     sheet: pd.DataFrame, declared: Mapping[str, str]
 ) -> tuple[list[Outcome], list[Notice]]:
@@ -100,7 +41,7 @@ def outcomes(
     `declared` maps a name to "TIME,EVENT", to "TIME,EVENT:VALUE" or to "none". It takes the place
     of a recognised outcome that has its name or its time.
     """
-    candidates = {candidate.name: candidate for candidate in _candidates(sheet)}
+    candidates = {candidate.name: candidate for candidate in candidate_outcomes(sheet)}
     names = list(candidates)
     read = []
     for name, text in declared.items():
@@ -121,155 +62,16 @@ def outcomes(
 
 def survival_columns(sheet: pd.DataFrame, found: list[Outcome]) -> dict[str, str]:
     """Return the columns that are not to be correlated unasked, each with the reason."""
-    paired = {time for candidate in _candidates(sheet) for time in candidate.times}
+    paired = {time for candidate in candidate_outcomes(sheet) for time in candidate.times}
     reasons = {
         column: "a censored time"
         for column in sheet.columns
-        if column in paired or (_says_censored(_label(column)) and _holds_times(sheet[column]))
+        if column in paired or is_censored_time(sheet[column])
     }
     for outcome in found:
         reasons[outcome.time_column] = f"the time of the outcome {outcome.name}"
         reasons[outcome.event_column] = f"the event of the outcome {outcome.name}"
     return {column: reasons[column] for column in sheet.columns if column in reasons}
-
-
-def _label(column: str) -> list[str]:
-    """Split a name into words and numbers, with the endpoints abbreviated."""
-    name = re.sub(rf"({'|'.join(sorted(_ENDPOINTS)).upper()})(?=[a-z])", r"\1 ", column)
-    parts = re.split(r"(\d+)", re.sub(r":ch\d$", "", name))
-    text = " ".join(part if part.isdigit() else " ".join(words(part)) for part in parts)
-    text = _JOINED.sub(r"\1 \2", text)
-    for phrase, short in _PHRASES.items():
-        text = re.sub(rf"\b({phrase})\b", short, text)
-    return text.split()
-
-
-def _subject(label: list[str]) -> tuple[str, ...]:
-    """Return what a column is about. It is empty for death, and if the name does not say."""
-    return tuple(sorted(set(label) - _NO_SUBJECT))
-
-
-def _says_censored(label: list[str]) -> bool:
-    """Tell whether a name is that of a censored time, such as PFS or days_to_death."""
-    said = set(label)
-    if said & _TIME:
-        until = "to" in said and said & (_DEATH | _FAILURE | _EVENT)
-        return bool(until or said & (_ENDPOINTS | _SURVIVAL) or {"last", "fu"} <= said)
-    named = {word for word in said if not word.isdigit()}
-    return bool(named) and named <= _ENDPOINTS | _SURVIVAL
-
-
-def _holds_times(cells: "pd.Series[str]") -> bool:
-    return is_numeric(_known(cells)) and not as_numbers(cells).dropna().isin([0, 1, 2]).all()
-
-
-def _looks_planned(cells: "pd.Series[str]") -> bool:
-    """Tell whether times are the points of a time course: few, or evenly filled."""
-    counts = as_numbers(cells).value_counts().sort_index()
-    if len(counts) <= max(5, min(_MOST_TIME_POINTS, counts.sum() / 2)):
-        return True
-    gaps = np.diff(counts.index)
-    return bool(np.ptp(counts.to_numpy()) == 0 and (counts.min() > 1 or np.allclose(gaps, gaps[0])))
-
-
-def _time_rank(label: list[str], cells: "pd.Series[str]") -> int | None:
-    """Return how plainly a column is a survival time, with 0 the plainest, or None if it is not."""
-    said = set(label)
-    bare = "time" in said and said <= _TIME | _EVENT | _FAILURE | _DEATH | {"in"}
-    if not (_says_censored(label) or bare or "fu" in said) or not _holds_times(cells):
-        return None
-    if _says_censored(label):
-        return 0 if said & _ENDPOINTS else 1 if said & _SURVIVAL else 2
-    return None if _looks_planned(cells) else 2 if "fu" in said else 3
-
-
-def _holds_events(label: list[str], cells: "pd.Series[str]") -> bool:
-    said = set(label)
-    if said & _TIME or not said & (_OF_EVENTS | _OF_LIFE | _ENDPOINTS | _FAILURE):
-        return False
-    states = _states(cells)
-    return 0 < len(states) <= _MOST_STATES and (
-        any(_meaning(state) is not None for state in states)
-        or all(re.fullmatch(r"\d(:.*)?", state) for state in states)
-        or any(set(map(folded, states)) <= set(flags) for flags in _FLAGS)
-    )
-
-
-def _candidates(sheet: pd.DataFrame) -> list[_Candidate]:
-    labels = {column: _label(column) for column in sheet.columns}
-    ranks: dict[tuple[str, ...], dict[str, int]] = {}
-    for column, label in labels.items():
-        if (rank := _time_rank(label, sheet[column])) is not None:
-            ranks.setdefault(_subject(label), {})[column] = rank
-    found = []
-    for subject, ranked in ranks.items():
-        times = [column for column, rank in ranked.items() if rank == min(ranked.values())]
-        events = [
-            column
-            for column, label in labels.items()
-            if _subject(label) == subject
-            and column not in ranked
-            and _holds_events(label, sheet[column])
-        ]
-        named = [column for column in events if subject or set(labels[column]) & _OF_LIFE]
-        if not events and not any(_says_censored(labels[time]) for time in times):
-            continue
-        overall = any("os" in labels[column] for column in times + named)
-        kept = dict.fromkeys(word for word in labels[times[0]] if word in subject or word == "os")
-        name = " ".join(word.upper() if word in _ENDPOINTS else word for word in kept)
-        name = name or ("OS" if overall else "survival")
-        found.append(_Candidate(name, times, named or events, not named and len(ranks) > 1))
-    return found
-
-
-def _known(cells: "pd.Series[str]") -> "pd.Series[str]":
-    """Return a column with "" where unknown, and with 1.0 as 1."""
-    levels = as_levels(cells)
-    spelled = {
-        level: "" if _UNREPORTED.fullmatch(level) else re.sub(r"^(\d+)\.0+$", r"\1", level)
-        for level in levels.unique()
-    }
-    return levels.map(spelled).astype(object)
-
-
-def _states(cells: "pd.Series[str]") -> list[str]:
-    return sorted(set(_known(cells)) - {""})
-
-
-def _meaning(state: str) -> bool | None:
-    """Tell whether a value's own words say event or censored, as in "1:DECEASED"."""
-    word = re.sub(r"^\d\W|[\W_]", "", folded(state))
-    return True if word in _HAPPENED else False if word in _NOT_YET else None
-
-
-def _event_states(cells: "pd.Series[str]", *, by_name: bool = True) -> list[str] | None:
-    """Return the values that mean an event, or None unless they or the column's name settle it."""
-    states = _states(cells)
-    if all(_meaning(state) is not None for state in states):
-        return [state for state in states if _meaning(state)]
-    for flags in _FLAGS if by_name else ():
-        if set(map(folded, states)) <= set(flags):
-            marks = _marks_event(str(cells.name), flags)
-            return None if marks is None else [s for s in states if flags[folded(s)] == marks]
-    return None
-
-
-def _marks_event(column: str, flags: Mapping[str, bool]) -> bool | None:
-    """Tell whether the event is the true or the false one of a column's flags, if its name says."""
-    said, spelled = set(_label(column)), set(words(column))
-    happened = said & (_DEATH | _EVENT) or ("free" not in spelled and said & _FAILURE)
-    if said & {"no", "not", "non", "without"} or ("free" in said and "survival" not in said):
-        return None
-    if said & (_CENSORING | _ALIVE):
-        # Both directions are in use for the 0 and 1 of such columns.
-        answers = "1" not in flags and not happened and said & (_ALIVE | {"censored"})
-        return False if answers else None
-    if happened:
-        return True
-    # Cancer registries write a vital status of 1 for the living, and most papers for the dead.
-    of_living = spelled & {"free", "vital"} or "vital" in said or spelled & _SURVIVAL
-    survival_status = spelled & _SURVIVAL and said & _STATUS
-    return None if "yes" in flags or (of_living and not survival_status) else True
 
 
 def _parse(name: str, text: str, columns: list[str]) -> tuple[str, str, str | None]:
@@ -307,10 +109,10 @@ def _declared(
             f"`survival` takes the times of '{name}' from '{time}', which has {fault}. "
             "Write numbers from 0 up, and leave unknown times empty."
         )
-    if not (states := _states(sheet[event])):
+    if not (states := states_of(sheet[event])):
         raise InputError(f"`survival` takes the events of '{name}' from '{event}', which is empty.")
     if value is None:
-        happened = _event_states(sheet[event])
+        happened = event_states(sheet[event])
     else:
         wanted = folded(re.sub(r"^(\d+)\.0+$", r"\1", value))
         happened = [s for s in states if wanted in (folded(s), *folded(s).split(":", 1))]
@@ -333,7 +135,7 @@ _ONE_TIME = (
 )
 
 
-def _recognised(sheet: pd.DataFrame, candidate: _Candidate) -> tuple[Outcome | None, list[Notice]]:
+def _recognised(sheet: pd.DataFrame, candidate: Candidate) -> tuple[Outcome | None, list[Notice]]:
     name, times, events = candidate.name, candidate.times, candidate.events
     counts = {column: as_numbers(sheet[column]).count() for column in times}
     time = max(times, key=counts.__getitem__)
@@ -359,7 +161,7 @@ def _recognised(sheet: pd.DataFrame, candidate: _Candidate) -> tuple[Outcome | N
     readings = [
         (_outcome(sheet, name, time, event, happened), happened)
         for event in events
-        if (happened := _event_states(sheet[event], by_name=not candidate.shared)) is not None
+        if (happened := event_states(sheet[event], by_name=not candidate.shared)) is not None
     ]
     if not readings:
         return None, [_unclear(sheet, name, time, events[0])]
@@ -373,7 +175,7 @@ def _recognised(sheet: pd.DataFrame, candidate: _Candidate) -> tuple[Outcome | N
 
 
 def _outcome(sheet: pd.DataFrame, name: str, time: str, event: str, happened: list[str]) -> Outcome:
-    states = _known(sheet[event])
+    states = known_states(sheet[event])
     flags = states.isin(happened).astype(float).where(states != "")
     return Outcome(name, time, event, as_numbers(sheet[time]), flags)
 
@@ -389,7 +191,7 @@ def _same_times(first: "pd.Series[str]", second: "pd.Series[str]") -> bool:
 
 def _bad_times(cells: "pd.Series[str]") -> str:
     numbers = as_numbers(cells)
-    if len(text := cells[numbers.isna() & (_known(cells) != "")]):
+    if len(text := cells[numbers.isna() & (known_states(cells) != "")]):
         return f"text such as {listing(text.unique(), 3)}"
     if len(negative := cells[numbers < 0]):
         return f"negative times such as {listing(negative.unique(), 3)}"
@@ -411,7 +213,7 @@ def _one_sided(outcome: Outcome) -> str:
 
 def _unclear(sheet: pd.DataFrame, name: str, time: str, event: str) -> Notice:
     message = (
-        f"'{name}' is not tested: '{event}' has {listing(_states(sheet[event]))}, and nothing "
+        f"'{name}' is not tested: '{event}' has {listing(states_of(sheet[event]))}, and nothing "
         "says for certain which is the event."
     )
     remedy = f"Set `survival` to {name}={time},{event}:VALUE, with the value that means the event."
@@ -419,7 +221,7 @@ def _unclear(sheet: pd.DataFrame, name: str, time: str, event: str) -> Notice:
 
 
 def _in_use(sheet: pd.DataFrame, outcome: Outcome, happened: list[str]) -> Notice:
-    others = [state for state in _states(sheet[outcome.event_column]) if state not in happened]
+    others = [state for state in states_of(sheet[outcome.event_column]) if state not in happened]
     known = outcome.event[outcome.time.notna()].dropna()
     message = (
         f"The outcome '{outcome.name}' has its times in '{outcome.time_column}' and its events in "

@@ -62,7 +62,7 @@ def test_a_trait_cell_shows_its_samples(visit, example, library, color_of):
     points = pd.read_csv(user.download("CSV", within=dialog))
     assert points["set"].value_counts().to_dict() == SAMPLES
     for _, samples in points.groupby("set"):
-        r = samples["weight"].corr(samples[f"{color} eigengene"])
+        r = samples["weight"].corr(samples[f"{color} eigengene (SD)"])
         assert r == pytest.approx(0.7, abs=0.15)
         expect(dialog).to_contain_text(f"r = {r:.2f}")
     user.follow(f"Open {color}")
