@@ -41,7 +41,7 @@ STUDIES = [
     NullStudy("10 and 10 subjects", (10, 10)),
     NullStudy("10 and 60 subjects", (10, 60)),
     NullStudy("80, and 20 of twice the spread", (80, 20), spread=2),
-    NullStudy("the same × 2 samples", (40, 12), samples=(2,), spread=2),
+    NullStudy("40, and 12 of twice the spread, × 2 samples", (40, 12), samples=(2,), spread=2),
     NullStudy("4 sets of 40", (40,) * 4),
     NullStudy("10 pairs", (10, 10), shared=True),
     NullStudy("50 pairs", (50, 50), shared=True),

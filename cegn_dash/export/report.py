@@ -26,6 +26,9 @@ _HEADINGS = {
     "random_h_index_jaccard": "Random genes, Jaccard",
     "preservation_fdr": "FDR of change between sets (small: changed)",
     "z_summary": "Zsummary",
+    "low": "95% from",
+    "high": "to",
+    "proportional_p": "Proportional hazards, p",
 }
 
 

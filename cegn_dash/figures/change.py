@@ -7,7 +7,7 @@ from pydantic import Field
 
 from cegn_dash.catalogue.choices import Module, chosen_module, tested_trait
 from cegn_dash.catalogue.entry import NothingToShow
-from cegn_dash.catalogue.figures import Section, figure
+from cegn_dash.catalogue.figures import Section, Variant, figure
 from cegn_dash.charts.boxes import boxes_by_panel
 from cegn_dash.charts.chart import Chart
 from cegn_dash.figures.groups import MARKS, signed_p
@@ -50,7 +50,23 @@ def trait_differences(result: Result) -> Chart:
     )
 
 
-@figure(example='trial, module="turquoise", trait="responder"')
+def _surest_change(result: Result) -> list[Variant]:
+    """Return the surest shift, and the surest difference in a trait of groups."""
+    tests = result.comparisons
+    if tests.shifts is None:
+        return []
+    groups = [
+        name for name in tests.differences["trait"].unique() if result.design.level_names(name)
+    ]
+    found = tests.differences[tests.differences["trait"].isin(groups)]
+    return [
+        Variant({"module": row["color"], "trait": row.get("trait")}, suffix)
+        for suffix, table in (("", tests.shifts), ("-by-trait", found))
+        for _, row in traits.surest_first(table).head(1).iterrows()
+    ]
+
+
+@figure(Section.TRAITS, 23, _surest_change, example='trial, module="turquoise", trait="responder"')
 def module_change(result: Result, *, module: Module = None, trait: By = None) -> Chart:
     """Draw a module's pooled scores across the sets, with a line for each subject."""
     color, design, shifts = (

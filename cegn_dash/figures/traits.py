@@ -30,6 +30,7 @@ from cegn_dash.model.options import Names
 from cegn_dash.model.study import CONSENSUS
 from cegn_dash.model.thresholds import FDR, SETS_SHOWN
 from cegn_dash.results.result import Result
+from cegn_dash.tables.traits import surest_first
 
 _MOST_CELLS_WITH_P = 9
 """So many cells in a row leave room for p beside r, as the paper prints it."""
@@ -69,7 +70,12 @@ def trait_heatmap(result: Result, *, sets: Panels = (), traits: Traits = ()) -> 
     )
 
 
-@figure(example='result, module="turquoise", trait="weight"')
+def _surest_link(result: Result) -> list[Variant]:
+    best = surest_first(result.traits).head(1)
+    return [Variant({"module": row.color, "trait": row.trait}) for row in best.itertuples()]
+
+
+@figure(Section.TRAITS, 16, _surest_link, example='result, module="turquoise", trait="weight"')
 def module_trait(result: Result, *, module: Module = None, trait: Trait = None) -> Chart:
     """Draw a module's eigengene against a trait in each set: as points, or as boxes by group."""
     _check_tested(result)

@@ -289,6 +289,14 @@ def test_a_draw_takes_all_of_a_subjects_samples_equally_often(seed, share):
     assert (pd.Series(np.hstack(times)).groupby(np.hstack(subjects)).nunique() == 1).all()
 
 
+def test_the_report_draws_the_samples_behind_the_surest_findings(trial):
+    drawn = cegn.plots(trial)
+    assert {"module-trait", "trait-effects", "hazard-ratios-1-OS"} < drawn.keys()
+    assert drawn["survival-curves-1-OS"].layout.title.text == "OS by brown"
+    assert drawn["module-change"].layout.title.text == "Change of blue between the sets"
+    assert "turquoise" in drawn["module-change-by-trait"].layout.title.text
+
+
 def test_the_methods_name_only_the_tests_that_ran(trial):
     text, bare = cegn.methods_text(trial), run(SHEET[["sample", "visit", "site"]])
     assert all(words in text for words in ("Satterthwaite", "set × trait", "OS by Cox"))
