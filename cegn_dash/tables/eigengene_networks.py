@@ -18,7 +18,7 @@ def preservation(result: Result) -> pd.DataFrame:
     return result.networks.preservation
 
 
-@table(90, report=(60, "Pairs of modules that differ most"))
+@table(90, report=(60, "Pairs of modules that differ most: r in the set less r in the other"))
 def pair_differences(result: Result) -> pd.DataFrame:
     """Return the pairs of modules by how surely their correlation differs between sets."""
     return result.networks.differences
