@@ -61,11 +61,6 @@ def tested_trait(result: Result, wanted: str | None, module: str | None) -> str:
     return names[int(own.argmin())]
 
 
-def ordered(result: Result) -> list[str]:
-    """Return the modules with related ones side by side."""
-    return [result.colors[k] for k in result.networks.order]
-
-
 def chosen_category(result: Result, wanted: str | None) -> str:
     """Return the chosen column of the gene annotation, or else the first that holds categories."""
     if wanted is None and not result.enrichment.category_columns:

@@ -226,13 +226,9 @@ def module_pair(result: Result, *, pair: Pair = None, traits: Nodes = ()) -> Cha
     return scatter_by_set("module-pair", "Each sample's eigengenes", points)
 
 
-def _ordered(networks: EigengeneNetworks) -> list[str]:
-    return [networks.colors[k] for k in networks.order]
-
-
 def _module_axis(networks: EigengeneNetworks, pixels: int, **more: Any) -> Part:
     """Label the modules by name and colour or, where names do not fit, by colour alone."""
-    names = _ordered(networks)
+    names = networks.ordered_colors
     pitch = pixels / len(names)
     if pitch >= _LINE_HEIGHT:
         font = {"size": int(np.clip(pitch - 2, 8, 11))}
@@ -261,13 +257,13 @@ def _pair_connectivity(networks: EigengeneNetworks, pair: list[str]) -> tuple[Fl
 
 
 def _square(networks: EigengeneNetworks, values: Floats, **more: str) -> Part:
-    names = _ordered(networks)
+    names = networks.ordered_colors
     link = {"link": "?module={y}&other={x}", "x": names, "y": names}
     return cells(values[np.ix_(networks.order, networks.order)], None, meta=link, **more)
 
 
 def _bars(networks: EigengeneNetworks, found: Floats, chance: Floats | None) -> list[Part]:
-    names = _ordered(networks)
+    names = networks.ordered_colors
     outline = OUTLINE if len(names) < 30 else OUTLINE | {"width": 0.25}
     bars: Part = {
         "type": "bar",

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from cegn_dash.catalogue.choices import (
     chosen_module,
-    ordered,
 )
 from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.catalogue.figures import Section, each, figure
@@ -58,7 +57,7 @@ def signed_p(
     link: str = "",
 ) -> Chart:
     """Draw modules against a table's groups, a panel for each of its sets."""
-    colors = ordered(result)
+    colors = result.networks.ordered_colors
     groups = table["group"].unique().tolist()
     strength = -np.log10(np.maximum(table["p"], 1e-300))
     signed = table.assign(signed=np.sign(direction) * strength)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from cegn_dash.catalogue.choices import one_of, ordered
+from cegn_dash.catalogue.choices import one_of
 from cegn_dash.catalogue.figures import Section, Variant, each, figure
 from cegn_dash.charts import survival_curves as charts
 from cegn_dash.charts.chart import Chart, plain
@@ -39,7 +39,14 @@ def hazard_ratios(result: Result, *, outcome: Outcome = None) -> Chart:
     table = table[table["set"].isin([*result.sets[:SETS_SHOWN], result.comparisons.overall])]
     measure = f"Hazard ratio of {plain(name)} for one SD of the eigengene"
     link = f"?module={{i}}&outcome={quote(name, safe='')}"
-    chart = forest("hazard-ratios", f"Hazard ratios: {name}", table, ordered(result), measure, link)
+    chart = forest(
+        "hazard-ratios",
+        f"Hazard ratios: {name}",
+        table,
+        result.networks.ordered_colors,
+        measure,
+        link,
+    )
     return chart.with_legend(
         "Below 1, a higher eigengene goes with a later event.", chart.legend, _model(result)
     )

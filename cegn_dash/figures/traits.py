@@ -13,7 +13,6 @@ from cegn_dash.catalogue.choices import (
     Module,
     Trait,
     chosen_module,
-    ordered,
     some_of,
     tested_trait,
 )
@@ -115,7 +114,9 @@ def trait_effects(result: Result, *, trait: Trait = None) -> Chart:
     table = table[(table["trait"] == name) & table["set"].isin(sets)]
     measure = f"Effect of {plain(name)} on the eigengene (SD)"
     link = f"?module={{i}}&trait={quote(name, safe='')}"
-    chart = forest("trait-effects", f"Effect of {name}", table, ordered(result), measure, link)
+    chart = forest(
+        "trait-effects", f"Effect of {name}", table, result.networks.ordered_colors, measure, link
+    )
     return chart.with_legend(
         f"The effect is {per_unit(result, name)}.", chart.legend, allowances(result)
     )
@@ -133,7 +134,10 @@ def _heatmap(result: Result, sets: Sequence[str], only: Sequence[str]) -> Chart:
     tested = np.flatnonzero(np.any([~np.isnan(a.r).all(axis=0) for a in chosen.values()], axis=0))
     tested = tested if len(tested) else np.arange(result.design.trait_values.shape[1])
     tested = result.design.trait_values.columns.get_indexer(pd.Index(only)) if only else tested
-    traits, colors = list(result.design.trait_values.columns[tested]), ordered(result)
+    traits, colors = (
+        list(result.design.trait_values.columns[tested]),
+        result.networks.ordered_colors,
+    )
     with_p = len(traits) * len(sets) <= _MOST_CELLS_WITH_P
     panels = {}
     for name, found in chosen.items():

@@ -1,8 +1,9 @@
 """The columns of a linear model that can be told apart."""
 
 import numpy as np
+import pandas as pd
 
-from cegn_dash.model.arrays import Floats, Ints
+from cegn_dash.model.arrays import Flags, Floats, Ints
 
 NEGLIGIBLE = 1e-7
 """A column counts as explained by others if they leave less than this share of its length."""
@@ -33,3 +34,11 @@ def residuals(values: Floats, basis: Floats) -> Floats:
     """Return what an orthonormal basis leaves of a vector, or of each row of a matrix."""
     rest: Floats = values - (values @ basis) @ basis.T
     return rest
+
+
+def rows_by_pattern(known: Flags) -> list[Ints]:
+    """Group the rows that are known in the same samples, and can therefore share a model."""
+    if (known == known[:1]).all():
+        return [np.arange(len(known))] * bool(len(known))
+    patterns = pd.Series([row.tobytes() for row in np.packbits(known, axis=1)])
+    return [np.asarray(rows) for rows in patterns.groupby(patterns).indices.values()]

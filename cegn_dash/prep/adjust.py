@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cegn_dash.model.arrays import Floats
-from cegn_dash.model.design_matrix import independent_columns
+from cegn_dash.model.design_matrix import independent_columns, rows_by_pattern
 from cegn_dash.model.errors import InputError, listing
 from cegn_dash.model.ids import match_ids, resolve
 from cegn_dash.model.notices import Notice
@@ -143,8 +143,7 @@ def remove_effects(
     design = np.hstack([kept, nuisance])
     adjusted = values.copy()
     seen = ~np.isnan(values)
-    patterns = pd.Series([row.tobytes() for row in np.packbits(seen, axis=1)])
-    for genes in patterns.groupby(patterns).indices.values():
+    for genes in rows_by_pattern(seen):
         samples = seen[genes[0]]
         used = independent_columns(design[samples])[0]
         fitted = values[genes][:, samples] @ np.linalg.pinv(design[samples][:, used]).T

@@ -63,7 +63,7 @@ _FLAGS = (
 _UNREPORTED = re.compile(
     r"-|'--|\[?(not ?(available|reported|applicable|evaluated|known)|unknown|missing)\]?", re.I
 )
-_MOST_STATES = 5
+MOST_STATES = 5
 _MOST_TIME_POINTS = 24
 
 
@@ -138,7 +138,7 @@ def _holds_events(label: list[str], cells: "pd.Series[str]") -> bool:
     if said & _TIME or not said & (_OF_EVENTS | _OF_LIFE | _ENDPOINTS | _FAILURE):
         return False
     states = states_of(cells)
-    return 0 < len(states) <= _MOST_STATES and (
+    return 0 < len(states) <= MOST_STATES and (
         any(_meaning(state) is not None for state in states)
         or all(re.fullmatch(r"\d(:.*)?", state) for state in states)
         or any(set(map(folded, states)) <= set(flags) for flags in _FLAGS)

@@ -41,8 +41,7 @@ def _subjects(design: SampleDesign) -> Iterator[Notice]:
 
 def _likely_subjects(design: SampleDesign) -> list[str]:
     """Return the columns in which most samples have a partner, and that fix some trait."""
-    likely, traits = [], design.trait_values
-    traits = traits.loc[:, (traits.groupby(level="set").nunique() > 1).any()]
+    likely, traits = [], design.trait_values.loc[:, design.varies.any()]
     for name in possible_subjects(design.sheet) if len(traits.columns) else ():
         if name in design.sheet and name not in design.covariate_names:
             cells = as_levels(design.sheet[name])

@@ -187,6 +187,11 @@ class SampleDesign:
         """The number that each sample has for each tested trait, indexed by set and sample."""
         return self._encoded[0]
 
+    @cached_property
+    def varies(self) -> pd.DataFrame:
+        """Sets × traits: whether a trait has more than one value in a set."""
+        return self.trait_values.groupby(level="set").nunique() > 1
+
     def level_names(self, trait: str) -> dict[float, str]:
         """Return the groups that a trait's numbers stand for, or none if it is a measurement."""
         column = next((c for c in self.columns if c.name == self.source(trait)), None)
@@ -229,7 +234,7 @@ class SampleDesign:
     @cached_property
     def traits(self) -> list[str]:
         """Everything that genes can be tested against: the contrasts of sets, and the traits."""
-        varies = (self.trait_values.groupby(level="set").nunique() > 1).any()
+        varies = self.varies.any()
         return list(dict.fromkeys([*self.set_contrasts, *self.trait_values.columns[varies]]))
 
     def trait_named(self, name: str) -> str:

@@ -104,7 +104,7 @@ class TraitTests(GeneRankings):
         The columns are set, baseline_set, color, trait, effect, low, high, p, fdr, n and test.
         """
         design, parts = self.design, []
-        varies = design.trait_values.groupby(level="set").nunique() > 1
+        varies = design.varies
         pairs = list(combinations(design.sets, 2)) if self.membership.colors else []
         if len(design.sets) > SETS_SHOWN:  # Each set is then compared with the first alone.
             pairs = pairs[: len(design.sets) - 1]
@@ -247,7 +247,7 @@ class TraitTests(GeneRankings):
     @property
     def possible_nodes(self) -> list[str]:
         """The traits that can join an eigengene network, as they vary in every set."""
-        varies = (self.design.trait_values.groupby(level="set").nunique() > 1).all()
+        varies = self.design.varies.all()
         return self.design.trait_values.columns[varies].tolist()
 
     def as_nodes(self, networks: EigengeneNetworks, traits: Sequence[str]) -> EigengeneNetworks:

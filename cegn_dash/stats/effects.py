@@ -7,11 +7,15 @@ Every test of eigengenes or genes against a trait, a group or a set comes throug
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from cegn_dash.model.arrays import Array, Flags, Floats, Ints
-from cegn_dash.model.design_matrix import NEGLIGIBLE, basis_with_intercept, residuals
+from cegn_dash.model.design_matrix import (
+    NEGLIGIBLE,
+    basis_with_intercept,
+    residuals,
+    rows_by_pattern,
+)
 from cegn_dash.model.thresholds import CONFIDENCE
 from cegn_dash.parallel import spans
 from cegn_dash.stats.mixed_model import fit_mixed, subject_means
@@ -74,7 +78,7 @@ def effects(
     known = ~np.isnan(y) & ~np.isnan(x) & ~np.isnan(covariates).any(axis=1)
     found = Effects.untested(len(y))
     found.n[:] = known.sum(axis=1)
-    for rows in _rows_by_pattern(known):
+    for rows in rows_by_pattern(known):
         own = known[rows[0]]
         among = None if subjects is None else np.unique(subjects[own], return_inverse=True)[1]
         side = None if sides is None else sides[own]
@@ -82,13 +86,6 @@ def effects(
             for whole, part in zip(found, tested, strict=True):
                 whole[rows] = part
     return found
-
-
-def _rows_by_pattern(known: Array) -> list[Ints]:
-    if (known == known[:1]).all():
-        return [np.arange(len(known))] * bool(len(known))
-    patterns = pd.Series([row.tobytes() for row in np.packbits(known, axis=1)])
-    return [np.asarray(rows) for rows in patterns.groupby(patterns).indices.values()]
 
 
 def _complete(

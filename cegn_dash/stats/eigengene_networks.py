@@ -148,6 +148,11 @@ class EigengeneNetworks:
         table["fdr"] = false_discovery_rate(table["p"].to_numpy(float))
         return table.sort_values("p", kind="stable", ignore_index=True)
 
+    @property
+    def ordered_colors(self) -> list[str]:
+        """The modules, with related ones side by side."""
+        return [self.colors[k] for k in self.order]
+
     @cached_property
     def pair_names(self) -> dict[str, Any]:
         """The columns color and other, for the pairs above the diagonal."""

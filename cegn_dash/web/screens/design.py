@@ -11,6 +11,7 @@ from cegn_dash.model.thresholds import SETS_SHOWN
 from cegn_dash.prep.cells import as_levels, is_numeric
 from cegn_dash.prep.subjects import NOBODY, possible_subjects, subject_column
 from cegn_dash.prep.survival import Outcome, outcomes
+from cegn_dash.prep.survival_names import MOST_STATES
 from cegn_dash.prep.traits import classify
 from cegn_dash.results.design_notices import design_notices
 from cegn_dash.results.sample_design import design_of
@@ -19,7 +20,6 @@ from cegn_dash.web.components.controls import form, option
 from cegn_dash.web.components.parts import Node, alert, card, notice_list, picker, row
 from cegn_dash.web.context import ScreenContext
 
-_MOST_STATES = 5
 _NOTICES = ("design", "survival")
 
 
@@ -88,7 +88,7 @@ def _survival(context: ScreenContext, sheet: pd.DataFrame) -> list[Node]:
     declared = context.record.setup.parameters.design.survival
     recognised: dict[str, Outcome] = {found.name: found for found in outcomes(sheet, {})[0]}
     levels = {str(name): sorted(set(as_levels(cells)) - {""}) for name, cells in sheet.items()}
-    events = {name: own for name, own in levels.items() if 2 <= len(own) <= _MOST_STATES}
+    events = {name: own for name, own in levels.items() if 2 <= len(own) <= MOST_STATES}
     numbers = [name for name in levels if name not in events and is_numeric(sheet[name])]
     times = {name: found.time_column for name, found in recognised.items()}
     for name, text in declared.items():
