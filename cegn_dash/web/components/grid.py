@@ -14,7 +14,11 @@ from cegn_dash.web.components.parts import Node, hint
 
 MOST_ROWS = 3000
 _HEADER_HEIGHT, _ROW_HEIGHT = 50, 30
-_FORMATS = {"count": ",d", "number": ".2f", "exact": ".3f", "value": ".4~g", "effect": ".3~g"}
+_FORMATS = {"count": ",d", "number": ".2f", "exact": ".3f", "value": ".4~g"}
+_FUNCTIONS = {
+    "p": "cegnP(params.value)",
+    "effect": "d3.format(params.value * params.value < 1e-4 ? '.1e' : '.3~g')(params.value)",
+}
 
 
 class Column(NamedTuple):
@@ -106,11 +110,7 @@ def _definition(field: str, column: Column) -> dict[str, Any]:
             "flex": 3 if wide else 1.3,
             "tooltipField": field if wide else None,
         }
-    written = (
-        "cegnP(params.value)"
-        if column.kind == "p"
-        else f"d3.format('{_FORMATS[column.kind]}')(params.value)"
-    )
+    written = _FUNCTIONS.get(column.kind) or f"d3.format('{_FORMATS[column.kind]}')(params.value)"
     formatter = {"function": f"params.value == null ? '' : {written}"}
     return definition | {
         "type": "rightAligned",

@@ -51,7 +51,7 @@ def _subjects(context: ScreenContext, sheet: pd.DataFrame) -> Node:
     if not columns:
         return None
     choices = {name: name for name in columns} | {NOBODY: "None: each sample stands alone"}
-    found = "No column recognised" if guess is None else f"{guess.name} (recognised)"
+    found = "None recognised" if guess is None else f"{guess.name} (recognised)"
     return option(context, "pair_by", choices=choices, placeholder=found)
 
 

@@ -22,10 +22,8 @@ _TESTED = {
     "p": Column("p", "p"),
     "fdr": Column("FDR", "p", help="Among all modules and traits of the set or pair of sets"),
     "n": Column("n", "count"),
-    "test": Column("Test", width=104),
+    "test": Column("Test", width=140),
 }
-_SET = Column("Set", width=88)
-_SETS = {"set": _SET, "baseline_set": Column("Less that in", width=88)}
 
 
 def of_traits(context: ScreenContext) -> list[Node]:
@@ -36,7 +34,7 @@ def of_traits(context: ScreenContext) -> list[Node]:
     chart = partial(trait_effects, trait=context.choice("forest", names))
     columns = {
         "trait": _trait(context),
-        "set": _SET,
+        "set": _set(context),
         "r": Column("r", "number"),
         "effect": Column(
             "Effect", "effect", help="In SD of the eigengene, for a unit of the trait", width=84
@@ -57,15 +55,19 @@ def of_sets(context: ScreenContext) -> list[Node]:
     if not tests.differences.empty:
         columns = {
             "trait": _trait(context),
-            **_SETS,
+            **_sets(context),
             "effect": Column("Difference", "effect", width=96),
         }
         title = "Links that differ between the sets"
         cards.append(_table(context, title, tables.trait_differences, columns | _TESTED, "a trait"))
     cards.append(figure_card(context, trait_differences, about=about))
     if tests.shifts is not None:
-        shown = Column("Set", link=lambda line: context.link(module=line["color"], trait=None))
-        columns = _SETS | {"set": shown, "difference": Column("Shift, SD", "number")} | _TESTED
+        shown = _set(context)._replace(
+            link=lambda line: context.link(module=line["color"], trait=None)
+        )
+        columns = (
+            _sets(context) | {"set": shown, "difference": Column("Shift, SD", "number")} | _TESTED
+        )
         scores = table_link(context, "Pooled scores", pooled_scores)
         cards += [
             _table(
@@ -87,7 +89,7 @@ def on_survival(context: ScreenContext) -> list[Node]:
     check = "Small means that the hazard ratio changes with time, so that one number misleads"
     columns = {
         "trait": Column("Outcome", link=curves),
-        "set": _SET,
+        "set": _set(context),
         "hazard_ratio": Column("Hazard ratio", "number", help="For one SD of the eigengene"),
         **_TESTED,
         "low": Column("95% from", "number"),
@@ -100,6 +102,15 @@ def on_survival(context: ScreenContext) -> list[Node]:
         figure_card(context, chart, tools=tools, about=about),
         _table(context, "Cox models", tables.survival, columns, "an outcome"),
     ]
+
+
+def _set(context: ScreenContext, title: str = "Set") -> Column:
+    longest = max(map(len, context.result.sets))
+    return Column(title, width=min(max(24 + 8 * longest, 88), 240))
+
+
+def _sets(context: ScreenContext) -> dict[str, Column]:
+    return {"set": _set(context), "baseline_set": _set(context, "Less that in")}
 
 
 def _trait(context: ScreenContext) -> Column:
