@@ -264,3 +264,13 @@ def test_a_plain_run_imports_no_library_for_pages_figures_or_graphs(tmp_path):
         [sys.executable, "-c", script, *arguments], cwd=Path(__file__).parents[1], check=True
     )
     assert summary()["modules"] == 3
+
+
+def test_help_imports_no_numerical_library():
+    script = (
+        "import sys, cegn_dash.cli; assert not {'numpy', 'pandas', 'numba'} & sys.modules.keys()"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[1]).returncode
+        == 0
+    )

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import pandas as pd
 
 from cegn_dash.commands.options import by_file, given, options_for, plain_errors, with_flags
 from cegn_dash.commands.run import PATH
@@ -14,8 +13,6 @@ from cegn_dash.model.errors import InputError
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.parameters import Design, Preparation, Traits
 from cegn_dash.model.reading import READING_FIELDS
-from cegn_dash.results.design_notices import design_notices
-from cegn_dash.results.sample_design import SampleDesign
 
 
 @click.command()
@@ -28,6 +25,8 @@ def check(
     file: Path, samples: tuple[Path, ...], as_json: bool, write: Path | None, **typed: Any
 ) -> None:
     """Show how an expression matrix is read."""
+    import pandas as pd
+
     from cegn_dash.io.csv_writer import write_csv
     from cegn_dash.pipeline.arguments import study_files
     from cegn_dash.pipeline.inputs import Reader
@@ -35,6 +34,8 @@ def check(
     from cegn_dash.prep.prepare import prepare
     from cegn_dash.prep.quality import outlier_notices, sample_quality
     from cegn_dash.prep.scale import recognise
+    from cegn_dash.results.design_notices import design_notices
+    from cegn_dash.results.sample_design import SampleDesign
 
     with plain_errors():
         if write and write.resolve() in {path.resolve() for path in (file, *samples)}:

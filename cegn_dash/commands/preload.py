@@ -1,7 +1,7 @@
-"""The import of `scipy.stats` in a thread, while a run builds its networks.
+"""The import of `scipy.stats` in a thread, while a run builds its gene tree.
 
-False discovery rates need it, and it takes an eighth of a small run. The stages from the network to
-the tree release the GIL and leave a core partly idle, which hides about half of that time.
+False discovery rates need it, and it takes an eighth of a small run. The tree releases the GIL and
+uses one core, so from 10,000 genes on it hides all of that time.
 """
 
 import sys
@@ -12,13 +12,10 @@ from threading import Thread
 
 from cegn_dash.model.progress import Progress
 
-_NETWORK = "Building the network"
-_WITHOUT_IMPORTS = (_NETWORK, "Calibrating", "Combining the networks", "Clustering")
-
 
 @contextmanager
 def preloading(progress: Progress) -> Iterator[Progress]:
-    """Yield `progress`, which now also starts the import when a second network is begun.
+    """Yield `progress`, which now also starts the import with the tree of several sets.
 
     Two sets are always compared with an FDR, whereas one set may need none.
     """
@@ -31,12 +28,12 @@ def preloading(progress: Progress) -> Iterator[Progress]:
 
     def report(label: str, share: float) -> None:
         progress(label, share)
-        if label.startswith(_NETWORK) and label not in networks:
+        if label.startswith("Building the network"):
             networks.add(label)
-            if len(networks) == 2:
-                loader.start()
-        elif not label.startswith(_WITHOUT_IMPORTS):
+        if not label.startswith("Clustering"):
             finish()  # Two threads that import parts of SciPy at once can deadlock.
+        elif len(networks) > 1 and loader.ident is None:
+            loader.start()
 
     try:
         yield report
@@ -45,7 +42,7 @@ def preloading(progress: Progress) -> Iterator[Progress]:
 
 
 def _load() -> None:
-    # Otherwise each tile's thread waits 5 ms for the GIL after every kernel.
+    # Otherwise the tree's threads wait 5 ms for the GIL after every piece that they copy.
     usual = sys.getswitchinterval()
     sys.setswitchinterval(2e-4)
     try:

@@ -18,6 +18,7 @@ from cegn_dash.modules.labels import members
 from cegn_dash.network.adjacency import connectivity
 from cegn_dash.network.consensus import across_sets
 from cegn_dash.network.correlation import correlation
+from cegn_dash.parallel import in_order
 from cegn_dash.stats.eigengene_networks import stacked
 from cegn_dash.stats.p_values import correlation_p, fisher
 
@@ -99,10 +100,12 @@ class Membership:
         z_ and that z's two-sided p.
         """
         found = {name: self.measured(name) for name in self.prepared.sets}
-        tables = {}
-        for name, (kme, n) in found.items():
-            r = kme.to_numpy()
-            tables[name] = self._wide(n, r, p=correlation_p(r, n.to_numpy()[:, None]))
+
+        def tested(name: str) -> pd.DataFrame:
+            r, n = found[name][0].to_numpy(), found[name][1]
+            return self._wide(n, r, p=correlation_p(r, n.to_numpy()[:, None]))
+
+        tables = dict(zip(found, in_order(tested, found), strict=True))
         if len(found) > 1:
             genes = pd.concat([n for _, n in found.values()], axis=1, join="inner").index
             sets = {name: kme.loc[genes].to_numpy() for name, (kme, _) in found.items()}
