@@ -14,3 +14,10 @@ class Note(BaseModel):
     genes: list[str]
     name: str = ""
     text: str = ""
+    other_versions: list[str] = []
+    """Texts that another editor, or an undo, would otherwise have erased."""
+
+    @property
+    def blank(self) -> bool:
+        """Whether nothing is written in it."""
+        return not (self.name.strip() or self.text.strip() or self.other_versions)

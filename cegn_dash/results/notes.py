@@ -20,7 +20,7 @@ def placed(notes: Sequence[Note], assignment: "pd.Series[str]") -> dict[str, Not
     color_of = assignment.to_dict()
     sizes = Counter(color_of.values())
     best: dict[str, tuple[float, Note]] = {}
-    for note in notes:
+    for note in (note for note in notes if not note.blank):
         for color, shared in Counter(color_of.get(gene, GREY) for gene in note.genes).items():
             jaccard = shared / (sizes[color] + len(note.genes) - shared or 1)
             if color != GREY and jaccard > best.get(color, (0.5,))[0]:

@@ -1,7 +1,7 @@
 """The result of an analysis."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -24,6 +24,7 @@ from cegn_dash.results.design_notices import design_notices
 from cegn_dash.results.enrichment import ModuleEnrichment
 from cegn_dash.results.fit import Fit
 from cegn_dash.results.gene_networks import GeneNetworks, positions_of
+from cegn_dash.results.notes import placed
 from cegn_dash.results.other_modules import shared_with_each
 from cegn_dash.results.sample_design import SampleDesign, design_of
 from cegn_dash.results.trait_tests import TraitTests
@@ -56,6 +57,8 @@ class Result:
     """Whether the evidence was stored by a release that did not draw subjects whole."""
     notes: tuple[Note, ...] = ()
     """The names and remarks that were written in the dashboard, each with its `genes`."""
+    other_seeds: dict[str, int] = field(default_factory=dict)
+    """The seed of each kind of evidence that has another one than `parameters`."""
 
     @property
     def sets(self) -> list[str]:
@@ -77,6 +80,29 @@ class Result:
         """Each gene's colour, by its id."""
         colors: list[str] = color_names(self.labels).tolist()
         return pd.Series(colors, self.prepared.genes)
+
+    @cached_property
+    def module_notes(self) -> dict[str, Note]:
+        """The `notes` that belong to a module of this result, by its colour."""
+        return placed(self.notes, self.assignment)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """The user's name for each module that has one, by its colour."""
+        found = {color: note.name.strip() for color, note in self.module_notes.items()}
+        return {color: found[color] for color in self.colors if found.get(color)}
+
+    def title(self, color: str) -> str:
+        """Return a module's name with its colour in brackets, or else its colour.
+
+        Args:
+            color: The module. Any other text is returned as it is.
+
+        Example:
+            >>> result.title("blue")
+            'blue'
+        """
+        return f"{self.names[color]} ({color})" if color in self.names else color
 
     @property
     def tree(self) -> Floats:
@@ -273,3 +299,14 @@ class Result:
     def _heading(self) -> str:
         sizes = f"{counted(len(self.colors), 'module')} of {counted(len(self.labels), 'gene')}"
         return f"Result: {sizes} in {listing(self.sets)}"
+
+
+def with_notes(result: Result, notes: Iterable[Note]) -> Result:
+    """Return a result with other notes. The two share all statistics, which are made once."""
+    kept = tuple(note for note in notes if not note.blank)
+    if kept == result.notes:
+        return result
+    noted = replace(result, notes=kept)
+    shared = ("assignment", "networks", "gene_networks", "membership", "comparisons", "enrichment")
+    vars(noted).update({name: getattr(result, name) for name in shared})
+    return noted
