@@ -1,6 +1,6 @@
 // The URL holds what is on screen. Links, choices, clicks and zooms all end up changing it.
 (() => {
-  const set = (id, props) => window.dash_clientside.set_props(id, props);
+  const set = (id, props) => cegn.set(id, props);
 
   // The URL holds the leaves in view but not the heights, so those are reset here.
   function showAllHeights() {
@@ -36,19 +36,20 @@
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter") return;
-    if (event.target.matches(".ag-cell")) event.target.querySelector("a")?.click();
-    if (event.target.matches('input[id*=\'"field"\']')) {
-      event.target.closest(".row, .stack").querySelector('button[id*=\'"action"\']')?.click();
-    }
+    if (event.key === "Enter" && event.target.matches(".ag-cell")) event.target.querySelector("a")?.click();
   });
 
-  const setOption = (name, value) => set({ type: "option", name, key: "" }, { value });
+  const setOption = (name, value) => set({ type: "option", name, key: "" }, { typed: { text: String(value), turn: Math.random() } });
 
   window.dash_clientside = Object.assign(window.dash_clientside ?? {}, {
     cegn: {
       choose(value, id) {
         change({ [id.name]: value, ...(id.name === "module" && { gene: null, trait: null }) });
+      },
+
+      type(typed, id) {
+        change({ [id.name]: typed.text.trim().replace(",", ".") || null });
+        cegn.redraw();
       },
 
       close(opened, id) {
@@ -68,10 +69,11 @@
         else go(address);
       },
 
-      relayout(moved, figure) {
+      relayout(moved, figure, id) {
         const meta = figure.layout.meta;
         if (!moved || !meta) return;
         if (meta.drags && "shapes[0].y0" in moved) {
+          set(id, { relayoutData: null }); // Or a second drag to the same height would go unnoticed.
           setOption(meta.drags, Number(Math.min(1, Math.max(0.0001, moved["shapes[0].y0"])).toFixed(4)));
         } else if (meta.zooms) {
           const [left, right] = moved["xaxis.range"] ?? [moved["xaxis.range[0]"], moved["xaxis.range[1]"]];

@@ -9,7 +9,7 @@ from cegn_dash.web import ids
 
 
 def callback_name(callback: dict[str, Any]) -> str:
-    """Name a callback by its first input, as in "poll.n_intervals" or "action.n_clicks"."""
+    """Name a callback by its first input, as in "poll.n_intervals" or "option.value"."""
     first = callback["inputs"][0]
     component = json.loads(first["id"])["type"] if first["id"].startswith("{") else first["id"]
     return f"{component}.{first['property']}"
@@ -47,7 +47,8 @@ class Client:
 
     def press(self, name: str, key: str = "", /, **fields: str) -> requests.Response:
         """Press a button, with some fields filled in."""
-        return self.call("action.n_clicks", 1, ids.action(name, key), fields)
+        click = {"name": name, "key": key, "pathname": self.pathname, "fields": fields}
+        return self.call("press.data", click)
 
     def choose(self, name: str, value: Any) -> requests.Response:
         """Set an option."""
@@ -59,13 +60,7 @@ class Client:
         self.call("launch.data", launch).raise_for_status()
         return launch
 
-    def call(
-        self,
-        name: str,
-        value: Any,
-        control: ids.Id | None = None,
-        fields: dict[str, str] | None = None,
-    ) -> requests.Response:
+    def call(self, name: str, value: Any, control: ids.Id | None = None) -> requests.Response:
         """Call a callback as if its first input had changed to a value."""
         [callback] = [found for found in self.callbacks if callback_name(found) == name]
         first, *others = callback["inputs"]
@@ -75,19 +70,17 @@ class Client:
             "outputs": _outputs(callback),
             "inputs": [
                 first | {"id": control or first["id"], "value": value},
-                *(self._filled(other, {}) for other in others),
+                *(self._filled(other) for other in others),
             ],
-            "state": [self._filled(state, fields or {}) for state in callback["state"]],
+            "state": [self._filled(state) for state in callback["state"]],
             "changedPropIds": [f"{changed}.{first['property']}"],
         }
         return self.request("POST", "_dash-update-component", json=body)
 
-    def _filled(self, wanted: dict[str, str], fields: dict[str, str]) -> Any:
+    def _filled(self, wanted: dict[str, str]) -> Any:
         if wanted["id"] == ids.URL:
             return wanted | {"value": getattr(self, wanted["property"])}
-        if '"field"' in wanted["id"]:
-            return [wanted | {"id": ids.field(k), "value": v} for k, v in fields.items()]
-        return [] if "ALL" in wanted["id"] else wanted | {"value": None}
+        return wanted | {"value": None}
 
 
 def _outputs(callback: dict[str, Any]) -> Any:

@@ -163,7 +163,7 @@ class LargeJobs:
     def start(self) -> None:
         """Start all three, and return once one runs and two wait."""
         for client, project in self.tabs:
-            client.go(project.id, "modules").start("run-here")
+            client.go(project.id, "modules").start("rebuild")
         deadline = time.monotonic() + 300
         while sorted(self._states()) != ["running", "waiting", "waiting"]:
             if time.monotonic() > deadline or not {"new", "waiting"} & set(self._states()):
@@ -178,7 +178,7 @@ class LargeJobs:
                 if state == "done":
                     self.finished += 1
                     client.choose("power", 12 + self.finished % 30).raise_for_status()
-                    client.start("run-here")
+                    client.start("rebuild")
                 elif state not in ("new", "waiting", "running"):
                     raise click.ClickException(f"A large job ended as {state}.")
             time.sleep(0.5)

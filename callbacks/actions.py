@@ -1,33 +1,31 @@
 """What buttons do."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
-from dash import ALL, MATCH, Dash, Input, State, ctx
+from dash import Dash, Input
+from pydantic import BaseModel
 
 from cegn_dash.model.errors import InputError
-from cegn_dash.storage.schema import UNTITLED, Record, Sharing
+from cegn_dash.storage.schema import UNTITLED, Record, Setup, Sharing
 from cegn_dash.web import ids
 from cegn_dash.web.guard import audit, locate, member, open_project, project_at, url, workspace
 from cegn_dash.workspace import jobs
 from cegn_dash.workspace.access import sharing
-from cegn_dash.workspace.projects import edits, named_analyses
+from cegn_dash.workspace.projects import edits, history, named_analyses, notes
 from cegn_dash.workspace.projects.project import Project
-from cegn_dash.workspace.projects.uploads import add_file
+from cegn_dash.workspace.projects.uploads import add_file, add_part, use_again
 
 from .feedback import go_to, launch, showing_errors
-from .forms import plain_options
 
 
-@dataclass(frozen=True)
-class Click:
-    """A press of a button, with what was on screen."""
+class Click(BaseModel):
+    """A press of a button, with what was on screen. assets/buttons.js sends it."""
 
+    name: str
     key: str
     pathname: str
-    fields: dict[str, Any]
-    options: dict[str, Any]
+    fields: dict[str, str]
 
     def project(self) -> Project:
         """Return the project on screen."""
@@ -35,7 +33,7 @@ class Click:
 
     def text(self, name: str) -> str:
         """Return what a field holds."""
-        return str(self.fields.get(name) or "").strip()
+        return self.fields.get(name, "").strip()
 
 
 ACTIONS: dict[str, Callable[[Click], None]] = {}
@@ -48,25 +46,15 @@ def action(name: str) -> Callable[[Callable[[Click], None]], None]:
 
 def register(app: Dash) -> None:
     """Add the one callback that serves every button."""
-    app.callback(
-        Input(ids.action(MATCH, MATCH), "n_clicks"),
-        State(ids.URL, "pathname"),
-        State(ids.field(ALL), "value"),
-        State(ids.option(ALL, ALL), "value"),
-        prevent_initial_call=True,
-    )(press)
+    app.callback(Input(ids.PRESS, "data"), prevent_initial_call=True)(press)
 
 
-def press(clicks: int | None, pathname: str, *_values: Any) -> None:
+def press(data: dict[str, Any]) -> None:
     """Do what the button stands for."""
-    button = ctx.triggered_id
-    if clicks and button and button["name"] in ACTIONS:
-        _, fields, options = ctx.states_list
-        typed = {field["id"]["name"]: field.get("value") for field in fields}
+    click = Click.model_validate(data)
+    if click.name in ACTIONS:
         with showing_errors():
-            ACTIONS[button["name"]](
-                Click(str(button["key"]), pathname, typed, plain_options(options))
-            )
+            ACTIONS[click.name](click)
 
 
 @action("new")
@@ -120,17 +108,52 @@ def _add_collection(click: Click) -> None:
     edits.refresh(project)
 
 
+@action("use-file")
+def _use_file(click: Click) -> None:
+    use_again(click.project(), click.key)
+    edits.refresh(click.project())
+
+
+@action("add-part")
+def _add_part(click: Click) -> None:
+    add_part(click.project(), click.key)
+
+
 @action("exclude")
 def _exclude(click: Click) -> None:
-    project = click.project()
-    excluded = project.read().setup.parameters.preparation.exclude_sample
-    edits.set_options(project, {"exclude_sample": list(dict.fromkeys([*excluded, click.key]))})
+    def with_it(setup: Setup) -> dict[str, list[str]]:
+        excluded = setup.parameters.preparation.exclude_sample
+        return {"exclude_sample": list(dict.fromkeys([*excluded, click.key]))}
+
+    edits.change_options(click.project(), with_it)
+
+
+@action("undo")
+def _undo(click: Click) -> None:
+    edits.undo(click.project(), click.key)
+
+
+@action("redo")
+def _redo(click: Click) -> None:
+    edits.undo(click.project(), click.key, back=False)
+
+
+@action("clear-history")
+def _clear_history(click: Click) -> None:
+    history.clear(click.project())
+    go_to(click.pathname)
+
+
+@action("delete-note")
+def _delete_note(click: Click) -> None:
+    note, _, version = click.key.partition(" ")
+    notes.delete(click.project(), note, version)
 
 
 @action("start")
 def _start(click: Click) -> None:
     project = click.project()
-    edits.set_options(project, click.options)
+    project.check_access("edit")
     workspace().check_quota(project.read().sharing.owner)
     kinds: dict[str, jobs.Kind] = {"scan": "scan", "resample": "resample"}
     job = jobs.submit(project, kinds.get(click.key, "run"))
@@ -167,7 +190,30 @@ def _rename_analysis(click: Click) -> None:
 
 @action("restore")
 def _restore(click: Click) -> None:
-    named_analyses.restore(click.project(), click.key.strip())
+    named_analyses.restore(click.project(), click.key)
+
+
+@action("go-back")
+def _go_back(click: Click) -> None:
+    project = click.project()
+    named_analyses.go_back(project, named_analyses.find(project.read(), click.key))
+
+
+@action("go-back-to-job")
+def _go_back_to_job(click: Click) -> None:
+    project = click.project()
+    if (job := jobs.current(project, project.read())) and job.analysis:
+        named_analyses.go_back(project, job.analysis)
+
+
+@action("show-evidence")
+def _show_evidence(click: Click) -> None:
+    named_analyses.show_evidence(click.project(), click.key)
+
+
+@action("forget-evidence")
+def _forget_evidence(click: Click) -> None:
+    named_analyses.forget_evidence(click.project(), click.key)
 
 
 @action("forget")

@@ -18,9 +18,10 @@ def register(app: Dash) -> None:
     graph = ids.graph(MATCH)
     handlers = {
         "choose": [Input(ids.view(MATCH), "value"), State(ids.view(MATCH), "id")],
+        "type": [Input(ids.view(MATCH), "typed"), State(ids.view(MATCH), "id")],
         "close": [Input(ids.dialog(MATCH), "opened"), State(ids.dialog(MATCH), "id")],
         "click": [Input(graph, "clickData"), State(graph, "figure"), State(graph, "id")],
-        "relayout": [Input(graph, "relayoutData"), State(graph, "figure")],
+        "relayout": [Input(graph, "relayoutData"), State(graph, "figure"), State(graph, "id")],
     }
     for name, dependencies in handlers.items():
         in_browser(ClientsideFunction("cegn", name), *dependencies, prevent_initial_call=True)

@@ -1,6 +1,6 @@
 """Saving what the user types and chooses."""
 
-from collections.abc import Iterable
+import re
 from typing import Any
 
 from dash import MATCH, Dash, Input, State, ctx
@@ -11,11 +11,13 @@ from cegn_dash.storage.schema import Setup
 from cegn_dash.web import ids
 from cegn_dash.web.context import ScreenContext, parse_query
 from cegn_dash.web.guard import locate, project_at
-from cegn_dash.workspace.projects import edits, named_analyses, notes
+from cegn_dash.workspace.projects import edits
 from cegn_dash.workspace.projects.project import Project
 from cegn_dash.workspace.projects.visitor_cuts import CUT_OPTIONS
 
 from .feedback import go_to, showing_errors
+
+_TEXTS = ("set_name", "set_settings", "trait_order")
 
 
 def register(app: Dash) -> None:
@@ -24,7 +26,8 @@ def register(app: Dash) -> None:
         (ids.option(MATCH, MATCH), "value", _option),
         (ids.option(MATCH, MATCH) | {"type": "switch"}, "checked", _option),
         (ids.reading(MATCH, MATCH), "value", _reading),
-        (ids.note(MATCH, MATCH), "value", _note),
+        (ids.option(MATCH, MATCH), "typed", _option),
+        (ids.reading(MATCH, MATCH), "typed", _reading),
     ]
     for identity, prop, save in controls:
 
@@ -34,6 +37,8 @@ def register(app: Dash) -> None:
                 return
             with showing_errors(dict(control)):
                 project, name = project_at(pathname), control["name"]
+                if isinstance(value, dict):
+                    value = _typed(name, str(value.get("text", "")))
                 if project.access == "view" and save is _option and name in CUT_OPTIONS:
                     _try_cut(project, locate(pathname)[1], search, name, value)
                 else:
@@ -44,10 +49,17 @@ def register(app: Dash) -> None:
         app.callback(Input(identity, prop), *here, prevent_initial_call=True)(changed)
 
 
-def plain_options(controls: Iterable[dict[str, Any]]) -> dict[str, Any]:
-    """Return the numbers that are typed on screen, which may be ahead of what has been saved."""
-    typed = [c for c in controls if not c["id"]["key"] and isinstance(c.get("value"), int | float)]
-    return {control["id"]["name"]: control["value"] for control in typed}
+def _typed(name: str, text: str) -> str | float:
+    """Return a field's text or, if it takes one, its number: 1,000 is a count and 0,9 a share."""
+    if name in _TEXTS:
+        return text.strip()
+    digits = "".join(text.split())
+    thousands = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", digits)
+    try:
+        number = float(digits.replace(",", "" if thousands else "."))
+    except ValueError:
+        return text.strip().lower()
+    return int(number) if number.is_integer() else number
 
 
 def _try_cut(project: Project, screen: str, search: str, name: str, value: Any) -> None:
@@ -62,7 +74,11 @@ def _try_cut(project: Project, screen: str, search: str, name: str, value: Any) 
 
 
 def _option(project: Project, name: str, key: str, value: Any) -> None:
-    setup = project.read().setup
+    edits.change_options(project, lambda setup: _with_value(project, setup, name, key, value))
+
+
+def _with_value(project: Project, setup: Setup, name: str, key: str, value: Any) -> dict[str, Any]:
+    """Return the option that a control stands for, once the control has a value."""
     if value == "" and name == "cut_height":
         value = "auto"
     elif name in ("use_set", "set_place"):
@@ -76,7 +92,7 @@ def _option(project: Project, name: str, key: str, value: Any) -> None:
     elif name in ("trait", "trait_order"):
         value = _trait_types(project, setup, key, value, order=name == "trait_order")
         name = "trait"
-    edits.set_options(project, {name: None if value in ("", []) else value})
+    return {name: None if value in ("", []) else value}
 
 
 def _sets_in_order(project: Project, setup: Setup, chosen: Any, place: int | None) -> Any:
@@ -97,15 +113,18 @@ def _sets_in_order(project: Project, setup: Setup, chosen: Any, place: int | Non
 
 
 def _powers(project: Project, setup: Setup, name: str, value: Any) -> Any:
-    """Return the powers once one set has its own. The others keep the one that they had."""
-    power = setup.parameters.network.power
-    if value == "":
-        return None if isinstance(power, dict) else power
+    """Return the powers once one set's is typed or emptied. The others keep theirs."""
+    power, sets = setup.parameters.network.power, project.reader(setup).study().sets
+    if value == "" and not isinstance(power, dict):
+        return power
+    scan = project.stored_scan(setup)
+    if value == "" and scan is None:
+        raise InputError("Give this set a β, or give one β for all sets above.")
+    own = scan.power if scan and value == "" else value
     if isinstance(power, dict):
-        return power | {name: value}
-    scan = project.stored_scan(setup) if power == "auto" else None
-    usual = scan.power if scan else value if power == "auto" else power
-    return dict.fromkeys(project.reader(setup).study().sets, usual) | {name: value}
+        return power | {name: own}
+    usual = power if power != "auto" else scan.power if scan else own
+    return dict.fromkeys(sets, usual) | {name: own}
 
 
 def _trait_types(
@@ -124,13 +143,3 @@ def _trait_types(
 
 def _reading(project: Project, name: str, file_id: str, value: Any) -> None:
     edits.set_reading(project, file_id, name, value)
-
-
-def _note(project: Project, name: str, key: str, value: str | None) -> None:
-    result, _, color = key.partition(" ")
-    notes.write(
-        project,
-        project.result(named_analyses.find(project.read(), result)),
-        color,
-        **{name: value or ""},
-    )

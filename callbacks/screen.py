@@ -9,7 +9,7 @@ from cegn_dash.model.errors import InputError
 from cegn_dash.web import ids, navigation
 from cegn_dash.web.components.parts import Node, empty, link_button
 from cegn_dash.web.components.sharing import account_menu
-from cegn_dash.web.components.status import side_bar, state_token
+from cegn_dash.web.components.status import side_bar, state_token, title_bar
 from cegn_dash.web.context import ScreenContext, parse_query
 from cegn_dash.web.guard import audit, locate, open_project, url, visitor
 from cegn_dash.web.screens import home
@@ -56,14 +56,10 @@ def draw(pathname: str, search: str, theme: str, _revision: str) -> tuple[Node, 
 
     set_props(ids.SEEN, {"data": state_token(context.record, context.job)})
     show_job(project, context.job)
-    title = [
-        html.Span(context.record.name, className="name"),
-        html.Span("Simulated data", className="badge") if context.record.simulated else None,
-        None if context.editable else html.Span("Read-only", className="badge"),
-    ]
-    titles = {name: found.title for name, found in navigation.SCREENS.items()}
+    screens = navigation.SCREENS
+    titles = {name: found.title for name, found in screens.items() if found.listed}
     return (
-        title,
+        title_bar(context, shows_result=screen in screens and screens[screen].needs == "result"),
         side_bar(context, titles),
         _stack(f"{project_id} {screen}", navigation.render(context)),
     )

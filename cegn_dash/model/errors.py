@@ -4,6 +4,7 @@ A message names an option in backticks, such as `cut_height`. Each interface spe
 way: see `parameters.spell_options`.
 """
 
+import re
 from collections.abc import Iterable
 
 
@@ -21,10 +22,19 @@ class Cancelled(Exception):  # noqa: N818
 def listing(names: Iterable[object], most: int = 5) -> str:
     """Quote the first few names for a message, and count the rest."""
     texts = [str(name) for name in names]
-    shown = ", ".join(f"'{text[:60]}'" for text in texts[:most])
+    shown = ", ".join(f"'{shortened(text, 60)}'" for text in texts[:most])
     return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
 
 
 def counted(count: int, noun: str) -> str:
     """Return a count with its noun, such as '1 gene' or '1,200 genes'."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shortened(name: str, most: int) -> str:
+    """Shorten a name in its middle or, if it is a path, by its folders, which samples share."""
+    steps = re.split(r"(?=[/\\])", name)
+    while len(name) > most and len(steps) > 1 and re.search(r"\.[A-Za-z]+$", name):
+        steps = steps[1:]
+        name = "…" + "".join(steps)
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[-most // 2 + 1 :]}"

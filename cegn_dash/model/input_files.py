@@ -82,8 +82,8 @@ class InputFiles:
     def hashes(self) -> dict[str, str]:
         """The SHA-256 of each file, by its name."""
         files = self.with_role("matrix", "assignment", "sheet", "gene_sets", "gene_map")
-        known = [(f.location.name, f.sha256) for f in files if f.location and f.sha256]
-        names = distinct(name for name, _ in known)
+        known = dict.fromkeys((f.location, f.sha256) for f in files if f.location and f.sha256)
+        names = distinct(place.name for place, _ in known)
         return {name: content for name, (_, content) in zip(names, known, strict=True)}
 
     def options(self) -> dict[str, Any]:

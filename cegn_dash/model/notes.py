@@ -17,6 +17,11 @@ class Note(BaseModel):
     other_versions: list[str] = []
     """Texts that another editor, or an undo, would otherwise have erased."""
 
+    def keep(self, text: str) -> None:
+        """Add a text to the other versions, unless the note says it already."""
+        if not any(text.strip() in own for own in (self.name, self.text, *self.other_versions)):
+            self.other_versions = [*self.other_versions, text]
+
     @property
     def blank(self) -> bool:
         """Whether nothing is written in it."""

@@ -29,7 +29,9 @@ class Preparation(Group):
     use_set: Names = option(
         (), "Sets to use", "Analyse only these sets, in this order. By default all are used."
     )
-    exclude_sample: Names = option((), "Excluded samples", "Leave this sample out.")
+    exclude_sample: Names = option(
+        (), "Excluded samples", "Leave this sample out of every set or, as SET=SAMPLE, out of one."
+    )
     transform: Transform = option(
         "auto",
         "Transform",

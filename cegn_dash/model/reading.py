@@ -54,3 +54,8 @@ class Assembly(Group):
 
 
 READING_FIELDS = MatrixReading.model_fields | SheetReading.model_fields | Assembly.model_fields
+
+
+def part_option(role: str) -> str:
+    """Return the option that chooses among the tables of a file."""
+    return "worksheet" if role == "matrix" else "samples_worksheet"

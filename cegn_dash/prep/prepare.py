@@ -103,15 +103,25 @@ def _without_excluded(
     study: Study, options: Preparation, dropped: list[Dropped]
 ) -> dict[str, Samples]:
     everyone = dict.fromkeys(name for matrix in study.matrices.values() for name in matrix.columns)
-    excluded = {
-        resolve(name, everyone, "exclude_sample", "a sample") for name in options.exclude_sample
-    }
+    asked = [_excluded(text, study, everyone) for text in options.exclude_sample]
     sets = {}
     for name, (key, ids) in study.sets.items():
+        excluded = {sample for where, sample in asked if where in (None, name)}
         sets[name] = Samples(key, [sample for sample in ids if sample not in excluded])
         if gone := [sample for sample in ids if sample in excluded]:
             dropped.append(Dropped("sample", name, "excluded on request", (*gone,)))
     return sets
+
+
+def _excluded(text: str, study: Study, everyone: Collection[str]) -> tuple[str | None, str]:
+    """Return the set, or None for all, and the sample that SAMPLE or SET=SAMPLE names."""
+    if "=" not in text or text in everyone:
+        return None, resolve(text, everyone, "exclude_sample", "a sample")
+    begins = [name for name in study.sets if text.startswith(f"{name}=")]
+    typed = max(begins, key=len, default=text.partition("=")[0])
+    name = resolve(typed, study.sets, "exclude_sample", "a set")
+    sample, ids = text[len(typed) + 1 :], study.sets[name].ids
+    return name, resolve(sample, ids, "exclude_sample", f"a sample of '{name}'")
 
 
 def _without_failed(

@@ -34,6 +34,7 @@ class Resampler(ABC):
     option: ClassVar[str]
     """The option that counts its rounds."""
     label: ClassVar[str]
+    table_names: ClassVar[tuple[str, ...]]
     version: ClassVar[int] = 2
     extra_rounds: ClassVar[int] = 0
     """The rounds that come before those that the option counts."""

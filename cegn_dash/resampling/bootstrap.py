@@ -27,6 +27,7 @@ class Bootstrap(Resampler):
     """The bootstrap of the modules (SABRE), with random gene sets of each size as the baseline."""
 
     option, label = "bootstraps", "Bootstrapping the modules"
+    table_names = ("stability", "stability_scores", "gene_stability")
 
     def set_up(self) -> None:
         """Draw the random gene sets."""
@@ -90,6 +91,7 @@ class SetBootstrap(Resampler):
     """The same modules against bootstraps of one set at a time."""
 
     option, label = "set_bootstraps", "Bootstrapping each set alone"
+    table_names = ("stability_by_set",)
 
     def replicate(self, number: int) -> Array:
         """Return the labels of one resample of each set."""

@@ -15,6 +15,7 @@ class Finders(VariantBootstrap):
     """Bootstraps of WGCNA, the PLS network and k-means, side by side."""
 
     option, label = "finder_bootstraps", "Bootstrapping the three finders"
+    table_names = ("stability_by_finder",)
     table = "stability_by_finder"
     needs_modules = False
 

@@ -42,6 +42,7 @@ class GenePermutation(Resampler):
     """The permutation test, which shuffles the genes of every set but the first."""
 
     option, label = "permutations", "Permuting the genes"
+    table_names = ("permutation_test", "size_test", "chance_sizes")
     draws_samples = False
 
     def set_up(self) -> None:

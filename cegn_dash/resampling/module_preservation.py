@@ -32,6 +32,7 @@ class Preservation(Resampler):
     """The test of module preservation, whose null shuffles the genes of the test set."""
 
     option, label = "preservation_permutations", "Testing the preservation of each set's modules"
+    table_names = ("module_preservation",)
     needs_modules = draws_samples = False
 
     def set_up(self) -> None:

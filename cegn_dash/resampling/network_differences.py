@@ -17,6 +17,7 @@ from cegn_dash.stats.network_uncertainty import difference_intervals, permutatio
 from cegn_dash.stats.p_values import false_discovery_rate
 
 OPTION, LABEL = "network_resamples", "Resampling the eigengene networks"
+TABLE_NAMES = ("network_test", "pair_intervals")
 VERSION = 1
 WHOLE = "all modules"
 """Stands for a colour in the row that tests D."""
@@ -32,7 +33,7 @@ def network_seconds(result: Result, count: int) -> float:
 
 def depends_on(result: Result) -> Any:
     """Return what decides `network_tables` besides the modules, the seed and the count."""
-    return [VERSION, result.design.repeats]
+    return [VERSION, result.design.repeats, result.sets]
 
 
 def network_tables(result: Result, count: int, seed: int, tick: Tick) -> Tables:

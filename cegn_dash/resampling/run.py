@@ -34,8 +34,10 @@ RESAMPLERS: dict[str, type[Resampler]] = {
     for kind in (Bootstrap, SetBootstrap, GenePermutation, Preservation, SampleSizes, Finders)
 }
 COUNTS = [name for name in Resampling.model_fields if name != "seed"]
-_OF_GENES = {"permutation_test", "size_test", "chance_sizes", "module_preservation"}
-"""The tables that come from shuffling genes, on which subjects have no bearing."""
+TABLES = {name: kind.table_names for name, kind in RESAMPLERS.items()} | {
+    network_differences.OPTION: network_differences.TABLE_NAMES
+}
+"""The tables of each kind of evidence."""
 PARTIAL_SECONDS = 3.0
 """The least time between two partial results."""
 
@@ -61,18 +63,23 @@ def _in_modules(option: str, result: Result) -> str:
 
 
 @per_object
-def evidence_key(result: Result) -> str:
-    """Return the key of all that a result's evidence depends on, besides the seed and the counts.
+def evidence_keys(result: Result) -> dict[str, str]:
+    """Return the key of all that each kind of evidence depends on, besides its seed and count.
 
-    Results with one key share their evidence. The labels count too, since a stored result may come
+    Results with one key share that evidence. The labels count too, since a stored result may come
     from other versions of the stages than those that its plan names now.
     """
     plan, runner = _plan_of(result), Runner(Scratch())
-    kinds = [kind for name, kind in RESAMPLERS.items() if not _in_design(name, result)]
-    replicates = [kind(result, plan, runner, seed=0).key for kind in kinds]
+    own = {
+        name: kind(result, plan, runner, seed=0).key
+        for name, kind in RESAMPLERS.items()
+        if not _in_design(name, result)
+    }
+    own[network_differences.OPTION] = digest([plan.merged, network_differences.depends_on(result)])
     given = result.fit.partitions[sorted(plan.assigned)].to_dict("list")
     names = [result.prepared.network_order, result.prepared.genes.tolist(), given]
-    return digest([replicates, network_differences.depends_on(result), names, result.labels])
+    modules = digest([names, result.labels])
+    return {name: digest([key, modules]) for name, key in own.items()}
 
 
 def _plan_of(result: Result) -> Plan:
@@ -87,21 +94,6 @@ def _plan_of(result: Result) -> Plan:
         result.powers,
         given,
         result.design.repeats,
-    )
-
-
-def with_earlier(result: Result, earlier: Result) -> Result:
-    """Fill in a result's evidence with the kinds that only an earlier run with its seed has."""
-    new, old = (found.parameters.resampling.model_dump() for found in (result, earlier))
-    if new["seed"] != old["seed"]:
-        return result
-    kept = earlier.evidence.keys() - result.evidence.keys()
-    counts = {name: new[name] or old[name] for name in COUNTS}
-    return replace(
-        result,
-        parameters=result.parameters.changed(**counts),
-        evidence=earlier.evidence | result.evidence,
-        resampled_by_sample=earlier.resampled_by_sample and bool(kept - _OF_GENES),
     )
 
 
@@ -203,6 +195,7 @@ class ResamplingRun:
             ),
             evidence=dict(tables),
             resampled_by_sample=False,
+            other_seeds={},
         )
 
     def _run(

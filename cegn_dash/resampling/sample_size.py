@@ -13,6 +13,7 @@ class SampleSizes(VariantBootstrap):
     """Bootstraps of subsets of the samples, as in Figure 2 of Shannon et al. (2016)."""
 
     option, label = "size_bootstraps", "Bootstrapping subsets of the samples"
+    table_names = ("stability_by_size",)
     table = "stability_by_size"
 
     def make_variants(self) -> list[Variant]:

@@ -6,18 +6,21 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from scipy.cluster.hierarchy import is_valid_linkage
 
 from cegn_dash.io.files import content_hash
 from cegn_dash.model.errors import InputError
+from cegn_dash.resampling.run import COUNTS
 from cegn_dash.results.result import Result
 from cegn_dash.storage.folder import PARTS, ProjectFolder
 from cegn_dash.storage.schema import FORMAT, Record, Sharing
 
 MOST_BYTES, MOST_FILES = 20 << 30, 10_000
+LOCAL: dict[str, Any] = {"job": None, "history": [], "undone": []}
+"""The fields of a record that do not travel, with their empty values."""
 _MEMBER = re.compile(
     r"project\.json|(files|evidence)/[0-9a-f]{8,64}"
     r"|(prepared|results)/[0-9a-f]{8,64}/(facts\.json|arrays\.npz)"
@@ -37,12 +40,16 @@ _DAMAGE = (
 
 
 def pack(project: ProjectFolder, record: Record, target: Path | IO[bytes]) -> None:
-    """Write files, settings, results and notes. Who may see the project stays behind."""
-    private = record.model_copy(update={"sharing": Sharing(), "job": None})
+    """Write files, settings, results and notes. Who may see it, and its history, stay behind."""
+    private = record.model_copy(update={"sharing": Sharing(), **LOCAL})
+    used = project.in_use(private)
+    used["prepared"] = project.prepared_in_use(used["results"])
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("project.json", private.model_dump_json())
         for path in sorted(path for part in PARTS for path in (project.folder / part).rglob("*")):
-            if _MEMBER.fullmatch(name := path.relative_to(project.folder).as_posix()):
+            name = path.relative_to(project.folder).as_posix()
+            part, key, *_ = name.split("/")
+            if _MEMBER.fullmatch(name) and key in used[part]:
                 archive.write(path, name, zipfile.ZIP_STORED if path.suffix == ".npz" else None)
 
 
@@ -92,14 +99,17 @@ def _check(draft: ProjectFolder) -> None:
     record = draft.read()
     analyses = record.analyses
     setups = [record.setup, *(analysis.setup for analysis in analyses)]
-    for content in {file.sha256 for setup in setups for file in setup.files}:
+    used = draft.in_use(record)
+    _require(all((draft.evidence / name).is_file() for name in used["evidence"]))
+    _require(all(found.kind in COUNTS for found in record.evidence))
+    for content in used["files"]:
         _require(content_hash(draft.file(content)) == content)
     for path in draft.folder.rglob("*.npz"):
         with zipfile.ZipFile(path) as arrays:
             _require(sum(member.file_size for member in arrays.infolist()) <= path.stat().st_size)
     _require(all(setup.identity for setup in setups))
     for analysis in analyses:
-        _require(_consistent(draft.result(analysis)))
+        _require(_consistent(draft.result(analysis, record)))
 
 
 def _consistent(result: Result) -> bool:

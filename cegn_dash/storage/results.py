@@ -1,7 +1,7 @@
 """Results as folders of JSON and NumPy files, with nothing pickled. See docs/storage.md."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from cegn_dash.modules.cut_height import cut_height
 from cegn_dash.modules.eigengenes import Eigengenes
 from cegn_dash.results.fit import Fit
 from cegn_dash.results.result import Result
-from cegn_dash.storage.disk import staged, write_text
+from cegn_dash.storage.disk import staged
 from cegn_dash.storage.schema import Setup
 
 _ARRAYS = ("exponents", "curves", "tree", "unmerged", "labels")
@@ -159,32 +159,6 @@ def load_fit(folder: Path, prepared: Prepared) -> tuple[Fit, Parameters]:
         **{name: arrays[name] for name in _ARRAYS},
     )
     return fit, parameters
-
-
-def save_evidence(result: Result, path: Path) -> None:
-    """Write the tables from resampling, with the counts of the replicates that they rest on."""
-    tables = {name: table.to_dict("list") for name, table in result.evidence.items()}
-    content = {
-        "options": result.parameters.resampling.model_dump(),
-        "by_subject": not result.resampled_by_sample,
-        "adjust_for": result.parameters.design.adjust_for,
-        "tables": tables,
-    }
-    write_text(path, json.dumps(content))
-
-
-def with_evidence(result: Result, path: Path) -> Result:
-    """Return a result with what `save_evidence` wrote."""
-    content = json.loads(path.read_text("utf-8"))
-    tables = {name: pd.DataFrame(columns) for name, columns in content["tables"].items()}
-    if set(content.get("adjust_for", ())) != set(result.parameters.design.adjust_for):
-        tables.pop("pair_intervals", None)  # No other table takes covariates.
-    return replace(
-        result,
-        parameters=result.parameters.changed(**content["options"]),
-        evidence=tables,
-        resampled_by_sample=not content.get("by_subject", False),
-    )
 
 
 def _genes(ids: list[str]) -> "pd.Index[str]":

@@ -13,11 +13,12 @@ from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import distinct, resolve
 from cegn_dash.model.input_files import InputFile, Member
 from cegn_dash.model.parameters import Parameters
+from cegn_dash.resampling.run import TABLES
 from cegn_dash.results.result import Result
 from cegn_dash.storage.archive import pack, unpack
 from cegn_dash.storage.disk import staged
+from cegn_dash.storage.evidence import add_evidence
 from cegn_dash.storage.folder import ProjectFolder
-from cegn_dash.storage.results import save_evidence
 from cegn_dash.storage.schema import Record, Setup, Upload, name_after
 
 
@@ -39,8 +40,10 @@ def save_result(result: Result, path: Path, *, overwrite: bool = False) -> None:
         setup = Setup(files=_uploads(result, project), options=_changed_options(result))
         record = Record(name=name_after(result.sets), setup=setup, notes=list(result.notes))
         record.recent = [analysis := project.add(record, setup, result)]
-        if result.evidence:
-            save_evidence(result, project.evidence(analysis))
+        record.files = setup.files
+        for kind, names in TABLES.items():
+            if names[0] in result.evidence:
+                add_evidence(record, project.evidence, analysis, result, kind, finished=True)
         pack(project, record, draft)
 
 
@@ -61,9 +64,9 @@ def load_result(path: Path, name: str | None) -> Result:
             analysis = saved[resolve(name, saved, "analysis", "a saved analysis")]
         if analysis is None:
             raise InputError(f"{path} holds no result. Run its analysis in the dashboard first.")
-        result = project.result(analysis)
+        result = project.result(analysis, record)
     files = analysis.setup.input_files(lambda content: Member(path.resolve(), f"files/{content}"))
-    return replace(result, files=files, notes=tuple(record.notes))
+    return replace(result, files=files)
 
 
 def _changed_options(result: Result) -> dict[str, object]:

@@ -1,7 +1,7 @@
 """What project.json holds. docs/storage.md describes the format; changes need a migration."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
@@ -11,9 +11,9 @@ from cegn_dash.model.input_files import InputFile, InputFiles, Role, Source
 from cegn_dash.model.keys import digest
 from cegn_dash.model.notes import Note
 from cegn_dash.model.parameters import FIELDS, Parameters, Resampling
-from cegn_dash.model.reading import Assembly
+from cegn_dash.model.reading import Assembly, part_option
 
-FORMAT = 2
+FORMAT = 3
 UNTITLED = "Untitled project"
 """A new project's name, until its first run names it after its sets."""
 
@@ -23,6 +23,8 @@ Access = Literal["view", "edit", "own"]
 """What someone may do with a project, in rising order."""
 UNFINISHED = ("new", "waiting", "running")
 """The states of a job that is still to end."""
+SUGGESTED = {"bootstraps": 100, "network_resamples": 1000}
+"""The counts that the Stability screen runs unless the user sets others."""
 
 
 def new_id() -> str:
@@ -49,9 +51,32 @@ class Upload(BaseModel):
     size: int
     role: Role = "matrix"
     role_chosen: bool = False
-    """Whether the user set the role. Otherwise it is guessed anew as other files arrive."""
+    """Whether the user set the role, rather than a guess."""
     set_name: str
     reading: dict[str, Any] = {}
+    simulated: bool = False
+    """Whether it is one of the example's."""
+    corrects: Key | None = None
+    """The id of the first version of this file, if it is a later one."""
+
+    @property
+    def first_id(self) -> str:
+        """The id that all versions of a file share."""
+        return self.corrects or self.id
+
+    @property
+    def part(self) -> str:
+        """The worksheet, or the file in a zip, that is chosen."""
+        return str(self.reading.get(part_option(self.role), ""))
+
+    @property
+    def title(self) -> str:
+        """Its name, with any chosen part."""
+        return f"{self.name}: {self.part}" if self.part else self.name
+
+    def same_as(self, other: "Upload") -> bool:
+        """Tell whether two uploads hold the same table."""
+        return (self.sha256, self.part) == (other.sha256, other.part)
 
 
 class Setup(BaseModel):
@@ -73,7 +98,17 @@ class Setup(BaseModel):
     @property
     def resampling(self) -> Resampling:
         """What the Stability screen will run."""
-        return Resampling.pick(self.options)
+        return Resampling.pick(SUGGESTED | self.options)
+
+    def with_resampling(self, options: Mapping[str, Any]) -> "Setup":
+        """Return a copy with those of the options that are counts or the seed."""
+        own = {name: value for name, value in options.items() if name in Resampling.model_fields}
+        return self.model_copy(update={"options": self.options | own}).model_copy(deep=True)
+
+    @property
+    def simulated(self) -> bool:
+        """Whether any of its matrices is simulated."""
+        return any(file.simulated for file in self.with_role("matrix"))
 
     @property
     def assembly(self) -> Assembly:
@@ -103,13 +138,70 @@ class Analysis(BaseModel):
     """A result with the setup that gave it. One with a name is kept until it is deleted."""
 
     result: Key
-    evidence: Key
-    """The name of the file of evidence, which need not exist."""
-    evidence_key: Key | None = None
-    """What that evidence depends on. Analyses with one such key share the file."""
+    evidence_keys: dict[str, Key] = {}
+    """What each kind of evidence depends on. Analyses with one such key share that evidence."""
     setup: Setup
     name: str = ""
     made: datetime = Field(default_factory=now)
+
+
+class Evidence(BaseModel):
+    """What one kind of resampling found, with one seed and count. It is kept until deleted."""
+
+    id: Key = Field(default_factory=new_id)
+    file: Key = Field(default_factory=new_id)
+    kind: str
+    """The option that counts its replicates."""
+    count: int
+    seed: int
+    finished: bool = True
+    """Whether all replicates that were asked for are in it."""
+    keys: list[Key]
+    """It applies to each analysis that has one of these for its kind."""
+    analysis: Analysis
+    """The analysis that it was made on, which is kept with it."""
+    by_sample: bool = False
+    """Whether it drew single samples, where subjects are now drawn whole."""
+    adjust_for: list[str] = []
+    """The covariates of its pairs' intervals."""
+    made: datetime = Field(default_factory=now)
+
+    def applies_to(self, analysis: Analysis) -> bool:
+        """Tell whether nothing that it depends on differs in an analysis."""
+        return analysis.evidence_keys.get(self.kind) in self.keys
+
+
+class Change(BaseModel):
+    """One difference, in words."""
+
+    what: str
+    before: str = ""
+    after: str = ""
+
+    def __str__(self) -> str:
+        values = f"{self.before or 'none'} → {self.after or 'none'}"
+        return f"{self.what}: {values}" if self.before or self.after else self.what
+
+
+class Step(BaseModel):
+    """A step of the history. Exchanging its values with the record's undoes it, or redoes it.
+
+    None stands for a setup that did not change, or for an item that is absent.
+    """
+
+    id: Key = Field(default_factory=new_id)
+    made: datetime = Field(default_factory=now)
+    changes: list[Change]
+    sitting: str = ""
+    """What the saves of one stretch of typing share, so that they are one step."""
+    setup: Setup | None = None
+    files: dict[str, Upload | None] = {}
+    saved: dict[str, Analysis | None] = {}
+    notes: dict[str, Note | None] = {}
+    evidence: dict[str, Evidence | None] = {}
+
+    def __str__(self) -> str:
+        return "; ".join(map(str, self.changes))
 
 
 class Sharing(BaseModel):
@@ -131,14 +223,20 @@ class Record(BaseModel):
 
     format: int = FORMAT
     name: str
-    simulated: bool = False
     changed: datetime = Field(default_factory=now)
     revision: int = 0
     setup: Setup = Setup()
+    files: list[Upload] = []
+    """Every file that has not been removed, whether or not the setup uses it."""
     recent: list[Analysis] = []
     """The latest results, oldest first. The last one is on screen."""
     saved: list[Analysis] = []
     notes: list[Note] = []
+    evidence: list[Evidence] = []
+    history: list[Step] = []
+    """The steps that can be undone, oldest first."""
+    undone: list[Step] = []
+    """The steps that can be redone, the next one last."""
     job: Key | None = None
     problem: str = ""
     """Why the present setup gives no result, if that is known."""
@@ -146,8 +244,13 @@ class Record(BaseModel):
 
     @property
     def analyses(self) -> list[Analysis]:
-        """Every analysis that is kept: the recent ones, latest first, and then the saved ones."""
-        return [*reversed(self.recent), *self.saved]
+        """The recent analyses, latest first, the saved ones, and those with evidence."""
+        return [*reversed(self.recent), *self.saved, *(found.analysis for found in self.evidence)]
+
+    @property
+    def unused_files(self) -> list[Upload]:
+        """The files that the present setup leaves aside."""
+        return [file for file in self.files if not any(map(file.same_as, self.setup.files))]
 
     @property
     def current(self) -> Analysis | None:

@@ -9,11 +9,9 @@ from urllib.parse import parse_qs, urlencode
 
 from cegn_dash.catalogue.entry import Entry
 from cegn_dash.charts.theme import Theme
-from cegn_dash.model.notes import Note
 from cegn_dash.model.study import Prepared
 from cegn_dash.pipeline.inputs import Reader
 from cegn_dash.pipeline.plan import Scan
-from cegn_dash.results.notes import placed
 from cegn_dash.results.result import Result
 from cegn_dash.storage.schema import Analysis, Record
 from cegn_dash.web.guard import url
@@ -90,13 +88,8 @@ class ScreenContext:
     def result(self) -> Result:
         """The result on screen."""
         if self.visitor_cut:
-            return visitor_result(self.project, self.analysis, self.record.setup)
-        return self.project.result(self.analysis)
-
-    @cached_property
-    def notes(self) -> dict[str, Note]:
-        """The user's notes, by the colour that their genes now have."""
-        return placed(self.record.notes, self.result.assignment)
+            return visitor_result(self.project, self.record, self.analysis)
+        return self.project.result(self.analysis, self.record)
 
     @cached_property
     def comparable(self) -> dict[str, Analysis]:
@@ -119,8 +112,8 @@ class ScreenContext:
             "data": lambda: self.prepared,
             "study": self.reader.study,
             "scan": lambda: self.scan or self.result,
-            "first": lambda: self.project.result(self.compared[0]),
-            "second": lambda: self.project.result(self.compared[1]),
+            "first": lambda: self.project.result(self.compared[0], self.record),
+            "second": lambda: self.project.result(self.compared[1], self.record),
         }
         return [makers[name]() for name in entry.subjects]
 

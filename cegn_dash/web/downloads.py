@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
@@ -39,8 +38,7 @@ def _shared(kind: Export) -> Callable[[ScreenContext, Path], object]:
 
 
 def _report(context: ScreenContext, path: Path) -> None:
-    noted = replace(context.result, notes=tuple(context.record.notes))
-    path.write_text(html_report(noted, context.record.name), "utf-8")
+    path.write_text(html_report(context.result, context.record.name), "utf-8")
 
 
 def _module_network(context: ScreenContext, folder: Path) -> None:

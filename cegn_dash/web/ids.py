@@ -5,6 +5,8 @@ from typing import Any
 URL, REVISION, SEEN, THEME = "url", "revision", "seen", "theme"
 TITLE, STEPS, SCREEN, JOB, TOASTS = "title", "steps", "screen", "job", "toasts"
 POLL, LAUNCH, FINISHED, SEARCH, MENU = "poll", "launch", "finished", "gene-search", "menu"
+PRESS = "press"
+"""Buttons have no ids of their own: each press goes to this store."""
 
 Id = dict[str, Any]
 
@@ -19,24 +21,9 @@ def reading(name: Any, file: Any) -> Id:
     return {"type": "reading", "name": name, "key": file}
 
 
-def note(name: Any, module: Any) -> Id:
-    """A module's name or note."""
-    return {"type": "note", "name": name, "key": module}
-
-
 def view(name: Any) -> Id:
     """A choice of what to look at. It lives in the URL, and changes nothing."""
     return {"type": "view", "name": name}
-
-
-def action(name: Any, key: Any = "") -> Id:
-    """A button."""
-    return {"type": "action", "name": name, "key": key}
-
-
-def field(name: Any) -> Id:
-    """An input that a button reads."""
-    return {"type": "field", "name": name}
 
 
 def graph(name: Any) -> Id:

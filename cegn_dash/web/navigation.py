@@ -5,13 +5,14 @@ from typing import Literal, NamedTuple
 
 from cegn_dash.model.errors import InputError
 from cegn_dash.web.components.parts import Node, empty, heading, link_button
-from cegn_dash.web.components.status import stale_banner
+from cegn_dash.web.components.status import resampling_elsewhere, stale_banner
 from cegn_dash.web.context import ScreenContext
 from cegn_dash.web.screens import (
     analyses,
     data,
     eigengene_networks,
     export,
+    history,
     module_detail,
     network_settings,
     quality,
@@ -27,6 +28,8 @@ class Screen(NamedTuple):
     title: str
     render: Callable[[ScreenContext], list[Node]]
     needs: Literal["nothing", "data", "result"]
+    listed: bool = True
+    """Whether the side bar has it."""
 
 
 SCREENS = {
@@ -40,6 +43,7 @@ SCREENS = {
     "stability": Screen("Stability", stability.render, "result"),
     "analyses": Screen("Analyses", analyses.render, "result"),
     "export": Screen("Export", export.render, "result"),
+    "history": Screen("History", history.render, "nothing", listed=False),
 }
 
 
@@ -67,6 +71,7 @@ def render(context: ScreenContext) -> list[Node]:
     try:
         return [
             stale_banner(context) if screen.needs == "result" else None,
+            resampling_elsewhere(context) if screen.needs == "result" else None,
             *screen.render(context),
         ]
     except InputError as error:

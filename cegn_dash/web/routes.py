@@ -4,16 +4,19 @@ import shutil
 from tempfile import TemporaryFile
 
 from flask import Blueprint, Response, request
+from pydantic import ValidationError
 
 from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.spelling import in_words
 from cegn_dash.storage.disk import disk_failure
 from cegn_dash.web.guard import audit, member, open_project, workspace
+from cegn_dash.workspace.projects import notes
+from cegn_dash.workspace.projects.drops import drop_folder, receive
 from cegn_dash.workspace.projects.edits import refresh
 from cegn_dash.workspace.projects.project import NoSuchProject, NotAllowed
 from cegn_dash.workspace.projects.transfer import import_project
-from cegn_dash.workspace.projects.uploads import add_file
+from cegn_dash.workspace.projects.uploads import add_drop, add_file
 
 routes = Blueprint("cegn", __name__)
 
@@ -39,14 +42,39 @@ def health() -> str:
 
 @routes.put("/upload/<project_id>")
 def upload(project_id: str) -> str:
-    """Stream the request's body into a project."""
-    project, size = open_project(project_id), _body_size()
+    """Stream the request's body into a project or, with `drop`, to the files that wait for it."""
+    project, size, name = open_project(project_id), _body_size(), request.args.get("name", "")
     project.check_access("edit")
     workspace().check_quota(project.read().sharing.owner, size)
-    add_file(project, request.args.get("name", ""), request.stream, size)
+    if "drop" in request.args:
+        receive(drop_folder(project, request.args["drop"]), name, request.stream, size)
+    else:
+        add_file(project, name, request.stream, size)
+        refresh(project)
     audit(f"uploaded {size} bytes", project)
-    refresh(project)
     return "ok"
+
+
+@routes.post("/upload/<project_id>")
+def finish_upload(project_id: str) -> Response:
+    """Take the files of a drop into a project, and answer with what the user should be told."""
+    project = open_project(project_id)
+    folder = drop_folder(project, request.args.get("drop", ""))
+    told = add_drop(project, folder, request.args.get("replaces", ""))
+    refresh(project)
+    return Response(told, mimetype="text/plain")
+
+
+@routes.post("/note/<project_id>")
+def save_note(project_id: str) -> dict[str, int]:
+    """Save a `Draft`, and answer with a revision that has it."""
+    project = open_project(project_id)
+    try:
+        draft = notes.Draft.model_validate_json(request.get_data())
+    except ValidationError:
+        raise InputError("That is no note. Reload the page.") from None
+    notes.write(project, draft)
+    return {"revision": project.read().revision}
 
 
 @routes.put("/import")

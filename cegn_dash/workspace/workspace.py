@@ -20,16 +20,15 @@ from cegn_dash.resampling.run import ResamplingRun
 from cegn_dash.settings import Settings, is_loopback
 from cegn_dash.simulation.example import example_files
 from cegn_dash.storage.disk import remove, remove_old_drafts, size_of, staged, write_text
+from cegn_dash.storage.evidence import add_evidence, shown_evidence
 from cegn_dash.storage.folder import PARTS
-from cegn_dash.storage.results import save_evidence
 from cegn_dash.storage.schema import Record, Setup, Sharing, new_id
 from cegn_dash.workspace.access.accounts import Accounts, user_name
 from cegn_dash.workspace.access.sharing import set_published
 from cegn_dash.workspace.jobs.queue import Queue
-from cegn_dash.workspace.projects.project import NoSuchProject, Project
+from cegn_dash.workspace.projects.project import EXAMPLE_NAME, NoSuchProject, Project
 from cegn_dash.workspace.projects.uploads import add_file
 
-EXAMPLE_NAME = "Example study (simulated)"
 EXAMPLE_OPTIONS = {"set_modules": True}
 DEMO_ID = "0" * 24
 _DEMO_EVIDENCE = {
@@ -179,12 +178,16 @@ class Workspace:
         """Make a project of the simulated example, with its results."""
         setup = Setup(options=EXAMPLE_OPTIONS)
         project = self.create(
-            Record(name=EXAMPLE_NAME, simulated=True, setup=setup, sharing=Sharing(owner=owner)),
+            Record(name=EXAMPLE_NAME, setup=setup, sharing=Sharing(owner=owner)),
             None,
             project_id,
         )
         for name, content in example_files().items():
             add_file(project, name, io.BytesIO(content), len(content))
+        with project.edit() as record:
+            record.history = []
+            for file in record.setup.files:
+                file.simulated = True
         self._analyse(project)
         return project
 
@@ -198,13 +201,15 @@ class Workspace:
                 self._analyse(project)
             else:
                 self.example(project_id=DEMO_ID)
-            analysis = project.read().current
-            if analysis and not project.evidence(analysis).exists():
-                result = project.result(analysis)
-                evidence = ResamplingRun(
-                    result, Resampling.pick(_DEMO_EVIDENCE), Runner(self.store)
-                )
-                save_evidence(evidence.gather(), project.evidence(analysis))
+            record = project.read()
+            if (analysis := record.current) and not shown_evidence(record, analysis):
+                options, runner = Resampling.pick(_DEMO_EVIDENCE), Runner(self.store)
+                result = ResamplingRun(project.bare_result(analysis), options, runner).gather()
+                with project.edit() as record:
+                    for kind in _DEMO_EVIDENCE:
+                        add_evidence(
+                            record, project.evidence, analysis, result, kind, finished=True
+                        )
             set_published(project, wanted=True)
 
     def _analyse(self, project: Project) -> None:

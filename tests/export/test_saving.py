@@ -15,9 +15,10 @@ from cegn_dash.catalogue.tables import all_tables
 from cegn_dash.cli import main
 from cegn_dash.settings import Settings
 from cegn_dash.workspace import jobs
-from cegn_dash.workspace.projects import edits, named_analyses, notes
+from cegn_dash.workspace.projects import edits, named_analyses
 from cegn_dash.workspace.projects.transfer import export_project, import_project
 from cegn_dash.workspace.workspace import Workspace
+from tests.editing import write_note
 from tests.export.studies import tables
 
 SETS = {"A": "A.csv", "B": "B.csv"}
@@ -108,7 +109,7 @@ def test_a_dashboard_project_opens_with_its_saved_analyses_and_notes(analysed):
     _, project = analysed(power=12)
     first = project.read().current
     named_analyses.save(project, first.result, "Three")
-    notes.write(project, project.result(first), "turquoise", name="Lipids")
+    write_note(project, "turquoise", name="Lipids")
     edits.set_options(project, {"min_module_size": 45})
     export_project(project, Path("project.zip"))
 

@@ -13,7 +13,7 @@ from cegn_dash.pipeline.runner import Runner
 from cegn_dash.pipeline.store import Scratch, Store
 from cegn_dash.resampling import run as module
 from cegn_dash.resampling.bootstrap import Bootstrap
-from cegn_dash.resampling.run import ResamplingRun, side_by_side, with_earlier
+from cegn_dash.resampling.run import ResamplingRun, side_by_side
 
 ALL = {
     "bootstraps": 4,
@@ -119,15 +119,6 @@ def test_a_partial_result_is_that_of_a_shorter_run(result, monkeypatch):
     evidence(result, size_bootstraps=3).gather(partial.append)
     assert [found.parameters.resampling.size_bootstraps for found in partial] == [2, 3]
     assert_same(partial[0], evidence(result, size_bootstraps=2).gather())
-
-
-def test_earlier_evidence_is_kept_only_under_its_own_seed(result):
-    earlier = evidence(result, permutations=2).gather()
-    both = with_earlier(evidence(result, bootstraps=2).gather(), earlier)
-    assert {"stability", "size_test"} < both.evidence.keys()
-    assert both.parameters.resampling == Resampling(bootstraps=2, permutations=2)
-    reseeded = with_earlier(evidence(result, bootstraps=2, seed=2).gather(), earlier)
-    assert "size_test" not in reseeded.evidence
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """A real Redis and two Celery workers."""
 
-import json
 import shutil
 from contextlib import ExitStack
 
@@ -12,13 +11,14 @@ from cegn_dash.workspace.jobs.cluster import celery_app
 from cegn_dash.workspace.jobs.resampling_counts import planned
 from cegn_dash.workspace.projects import edits
 from cegn_dash.workspace.workspace import Workspace
+from tests.editing import on_screen
 from tests.web.rig import CEGN, free_port, job_of, kill, run, running, wait_for
 
 COUNT = 60
 
 
 def evidence(project):
-    return json.dumps(json.loads(project.evidence(project.read().current).read_text())["tables"])
+    return {name: table.to_csv() for name, table in on_screen(project).evidence.items()}
 
 
 def replicates_key(project):
@@ -44,8 +44,8 @@ def test_replicates_spread_over_workers_equal_one_machines(serve, require, tmp_p
 
         # With no worker yet, jobs show their places. One that Redis loses is handed out again.
         other = site.tab().go(site.workspace.duplicate(project, "").id, "modules")
-        other.start("run-here")
-        tab.start("run-here")
+        other.start("rebuild")
+        tab.start("rebuild")
         assert "number 2 in the queue" in tab.draw().text
         other.press("cancel")
         assert "number 1 in the queue" in tab.draw().text

@@ -3,7 +3,9 @@
 A new one fails `test_everything_has_a_probe` until it is given a probe here.
 """
 
+import io
 import shutil
+import zipfile
 from types import SimpleNamespace
 
 import pytest
@@ -19,7 +21,9 @@ from cegn_dash.web.navigation import SCREENS
 from cegn_dash.workspace import jobs
 from cegn_dash.workspace.access import sharing
 from cegn_dash.workspace.projects import edits, named_analyses
+from cegn_dash.workspace.projects.drops import drop_folder, receive
 from cegn_dash.workspace.workspace import Workspace
+from tests.editing import drop, undo, work, write_note
 from tests.web.rig import contents
 
 
@@ -38,11 +42,12 @@ CALLBACKS = {
     "reading.value": lambda tab, it: [
         tab.call("reading.value", "Other", ids.reading("set_name", it.file))
     ],
-    "note.value": lambda tab, it: [
-        tab.call("note.value", "Mine", ids.note("name", f"{it.result} blue"))
+    "option.typed": lambda tab, it: [tab.call("option.typed", {"text": "7"}, ids.option("power"))],
+    "reading.typed": lambda tab, it: [
+        tab.call("reading.typed", {"text": "Other"}, ids.reading("set_name", it.file))
     ],
     "gene-search.searchValue": lambda tab, it: [tab.call("gene-search.searchValue", "gene1")],
-    "gene-search.value": lambda tab, it: [tab.call("gene-search.value", "SecretGene1")],
+    "gene-search.value": lambda tab, it: [tab.call("gene-search.value", {"text": "SecretGene1"})],
     "launch.data": lambda tab, it: [tab.call("launch.data", {"project": it.id, "job": it.job})],
     "poll.n_intervals": lambda tab, it: [tab.call("poll.n_intervals", 4)],
 }
@@ -61,6 +66,16 @@ BUTTONS = {
     "rename-analysis": lambda tab, it: [tab.press("rename-analysis", it.saved, name="Mine")],
     "restore": lambda tab, it: [tab.press("restore", it.saved)],
     "forget": lambda tab, it: [tab.press("forget", it.saved)],
+    "go-back": lambda tab, it: [tab.press("go-back", it.saved)],
+    "go-back-to-job": lambda tab, it: [tab.press("go-back-to-job")],
+    "show-evidence": lambda tab, it: [tab.press("show-evidence", it.evidence)],
+    "forget-evidence": lambda tab, it: [tab.press("forget-evidence", it.evidence)],
+    "use-file": lambda tab, it: [tab.press("use-file", it.unused)],
+    "add-part": lambda tab, it: [tab.press("add-part", it.bundle)],
+    "undo": lambda tab, it: [tab.press("undo", it.step)],
+    "redo": lambda tab, it: [tab.press("redo", it.undone)],
+    "clear-history": lambda tab, it: [tab.press("clear-history")],
+    "delete-note": lambda tab, it: [tab.press("delete-note", it.note)],
     "share": lambda tab, it: [tab.press("share", "edit", member="eve")],
     "unshare": lambda tab, it: [tab.press("unshare", "bob")],
     "link": lambda tab, it: [tab.press("link", key) for key in ("revoke", "make")],
@@ -71,7 +86,22 @@ FOR_OWNERS = ("delete", "share", "unshare", "link", "publish")
 EXPORTS = [*EXPORT_NAMES, "report", "tables", "config", "module-network", "archive"]
 ROUTES = {
     "cegn.upload": lambda tab, it: [
-        tab.request("PUT", f"upload/{it.id}?name=mine.csv", data=b"sample,age\na,1\n")
+        tab.request("PUT", f"upload/{it.id}?name=mine.csv", data=b"sample,age\na,1\n"),
+        tab.request("PUT", f"upload/{it.id}?name=mine.csv&drop=0123abcd", data=b"a"),
+    ],
+    "cegn.finish_upload": lambda tab, it: [tab.request("POST", f"upload/{it.id}?drop=abcd0123")],
+    "cegn.save_note": lambda tab, it: [
+        tab.request(
+            "POST",
+            f"note/{it.id}",
+            json={
+                "note": it.note,
+                "field": "name",
+                "text": "Mine",
+                "result": it.result,
+                "color": "blue",
+            },
+        )
     ],
     "downloads.table": lambda tab, it: [
         tab.request("GET", f"download/{it.id}/{name}.csv?result={it.result}")
@@ -112,7 +142,7 @@ NAME_NO_PROJECT = {
     "/",
     "/<path:path>",
 }
-LEAD_TO_PROBES = {"/_dash-update-component", "action.n_clicks"}
+LEAD_TO_PROBES = {"/_dash-update-component", "press.data"}
 
 
 @pytest.fixture
@@ -129,7 +159,19 @@ def furnish(site, project):
     (site.workspace.folder / "gene-sets" / "terms.gmt").write_text("term\t\tA\tB\n")
     saved = project.read().current.result
     named_analyses.save(project, saved, "Secret analysis")
+    work(site.workspace, project, "resample", bootstraps=0, network_resamples=20)
+    write_note(project, "blue", name="Secret name")
     edits.set_options(project, {"min_module_size": 25})
+    bundle = io.BytesIO()
+    with zipfile.ZipFile(bundle, "w") as archive:
+        for name in ("a.csv", "b.csv"):
+            archive.writestr(name, f"sample,{name[0]},group\nSecretLeft_1,1,x\n")
+    drop(project, {"sheets.zip": bundle.getvalue()})
+    for name, value in {"worksheet": "a.csv", "role": "sheet"}.items():
+        edits.set_reading(project, project.read().setup.files[-1].id, name, value)
+    drop(project, {"Secret.gmt": "term\t\tA\tB\n"})
+    undo(project)
+    receive(drop_folder(project, "abcd0123"), "waiting.gmt", io.BytesIO(b"a"), 1)
     sharing.set_member(project, "bob", "view")
     sharing.set_link(project, wanted=True)
     record = project.read()
@@ -138,6 +180,12 @@ def furnish(site, project):
         file=record.setup.files[0].id,
         result=record.current.result,
         saved=saved,
+        bundle=record.setup.files[-1].id,
+        unused=record.unused_files[0].id,
+        evidence=record.evidence[0].id,
+        note=record.notes[0].id,
+        step=record.history[-1].id,
+        undone=record.undone[-1].id,
         link=f"s/{project.id}/{record.sharing.link}",
         job=jobs.submit(project, "run").id,
         exports=["gmt"],
@@ -246,7 +294,7 @@ def test_keys_of_another_project_mean_nothing_in_ones_own(site, launched):
     own = project_of_eve(site)
     eve, before = site.tab("eve"), contents(site.project)
     it.id = own.id
-    for name in ("downloads.table", "note.value", "reading.value", "restore", "launch.data"):
+    for name in ("downloads.table", "cegn.save_note", "reading.value", "restore", "launch.data"):
         assert "Secret" not in probe(name, eve, it), name
     assert "Secret" not in eve.go(own.id, "modules", f"?result={it.result}").draw().text
     assert (contents(site.project), launched) == (before, [])
@@ -266,7 +314,7 @@ def test_a_job_is_launched_once_and_without_the_users_cookies(site, monkeypatch)
     calls = []
     monkeypatch.setattr(DiskcacheManager, "call_job_fn", lambda *call: calls.append(call[3:]))
     ann = site.tab("ann")
-    launch = ann.start("run-here")
+    launch = ann.start("rebuild")
     ann.call("launch.data", launch)
     assert calls == [([{"project": site.project.id, "job": launch["job"]}], {})]
     monkeypatch.setattr(jobs.state, "RELAUNCH_SECONDS", -1)

@@ -16,6 +16,7 @@ from cegn_dash.catalogue.tables import tables
 from cegn_dash.charts.chart import Chart
 from cegn_dash.charts.dendrogram import draggable
 from cegn_dash.charts.theme import themed
+from cegn_dash.storage.schema import new_id
 from cegn_dash.web import ids
 from cegn_dash.web.components.grid import Column, grid
 from cegn_dash.web.components.parts import Node, card, download_link, empty, icon
@@ -99,6 +100,8 @@ def _graph(context: ScreenContext, chart: Chart) -> Node:
     # A zoom outlasts a redraw. Unless the chart can be cut, it ends when something else is chosen.
     steered = meta.get("drags") or meta.get("zooms")
     drawn["layout"]["uirevision"] = chart.name if steered else context.link()
+    if meta.get("drags"):  # A dragged line goes back to the cut of the modules under it.
+        drawn["layout"]["editrevision"] = new_id()
     config: Any = {
         "displaylogo": False,
         "showSendToCloud": False,

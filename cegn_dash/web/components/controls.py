@@ -9,9 +9,10 @@ from pydantic.fields import FieldInfo
 
 from cegn_dash.model.options import detail
 from cegn_dash.web import ids
+from cegn_dash.web.components.inputs import Field
 from cegn_dash.web.components.parts import Node
 from cegn_dash.web.context import ScreenContext
-from cegn_dash.workspace.projects.edits import OPTIONS
+from cegn_dash.workspace.projects.differences import OPTIONS, as_text
 from cegn_dash.workspace.projects.visitor_cuts import CUT_OPTIONS
 
 _STEPS = {
@@ -20,6 +21,7 @@ _STEPS = {
     "meta_cut_height": 0.05,
     "consensus_quantile": 0.25,
     "top_genes": 1000,
+    "hard_threshold": 0.05,
 }
 
 
@@ -64,13 +66,11 @@ def control(
             )
     else:
         word = value if isinstance(value, str) else ""
-        step = _STEPS.get(identity["name"], 1)
-        widget = dmc.NumberInput(
-            value="" if word else value,
-            debounce=500,
-            step=step,
-            allowNegative=False,
-            **{"placeholder": word} | shared,
+        own = {k: v for k, v in shared.items() if k not in ("size", "inputWrapperOrder")}
+        widget = Field(
+            saved="" if word or value is None else as_text(value),
+            step=_STEPS.get(identity["name"], 1),
+            **{"placeholder": word} | own,
         )
     return html.Div(
         widget,
@@ -90,4 +90,4 @@ def option(context: ScreenContext, name: str, **props: Any) -> Node:
 
 def form(*controls: Node) -> Node:
     """Lay controls out in a grid."""
-    return html.Div([found for found in controls if found is not None], className="form")
+    return html.Div(list(controls), className="form")

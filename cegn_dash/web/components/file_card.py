@@ -9,31 +9,40 @@ from cegn_dash.io.columns import families
 from cegn_dash.io.sheet import column_names
 from cegn_dash.io.table import Table
 from cegn_dash.io.workbook_reader import WhichPart
-from cegn_dash.model.errors import InputError, counted
+from cegn_dash.model.errors import InputError, counted, shortened
 from cegn_dash.model.input_files import InputFiles
-from cegn_dash.model.reading import READING_FIELDS
+from cegn_dash.model.limits import FILE_BYTES
+from cegn_dash.model.reading import READING_FIELDS, part_option
 from cegn_dash.model.study import Matrix
 from cegn_dash.pipeline.inputs import Reader
 from cegn_dash.prep.scale import recognise
 from cegn_dash.storage.schema import Upload
 from cegn_dash.web import ids
 from cegn_dash.web.components.controls import control, form
-from cegn_dash.web.components.parts import Node, alert, button, card, dialog, hint, notice_list, row
+from cegn_dash.web.components.inputs import Field
+from cegn_dash.web.components.parts import (
+    Node,
+    alert,
+    button,
+    card,
+    dialog,
+    hint,
+    notice_list,
+    row,
+    tool_button,
+)
 from cegn_dash.web.context import ScreenContext
+from cegn_dash.web.guard import url
+from cegn_dash.workspace.projects.differences import ROLES
 
-ROLES = {
-    "matrix": "Expression matrix",
-    "sheet": "Sample sheet",
-    "gene_map": "Gene map",
-    "gene_sets": "Gene sets",
-    "assignment": "Modules of an earlier run",
-}
 SCALES = {
     "counts": "raw counts",
     "linear": "values on a linear scale",
     "log": "values on a log scale",
     "wide": "wide values with negatives",
 }
+SENDS_FILES = {"data-limit": FILE_BYTES, "data-together": ""}
+"""What assets/upload.js reads on anything that sends files to a project."""
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 4, 40
 
 
@@ -68,15 +77,15 @@ def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
     ]
     if file.role in ("matrix", "assignment"):
         controls.append(
-            dmc.TextInput(
+            Field(
                 id=ids.reading("set_name", file.id),
                 label="Name of the set" if file.role == "matrix" else "Name",
-                value=file.set_name,
-                debounce=True,
-                **locked,
+                saved=file.set_name,
+                disabled=not context.editable,
+                error=None,
             )
         )
-    part = "worksheet" if file.role == "matrix" else "samples_worksheet"
+    part = part_option(file.role)
     if len(parts) > 1 or part in file.reading:
         controls.append(_reading(context, file, part, choices=parts, placeholder="Recognised"))
     if table and file.role == "matrix":
@@ -92,20 +101,63 @@ def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
             )
         )
 
-    remove = (
-        html.A("Remove", href=context.link(remove=file.id), className="tool")
-        if context.editable
-        else None
-    )
+    replacing: Any = {
+        "data-replace": url(f"upload/{context.project.id}"),
+        "data-replaces": file.id,
+        **SENDS_FILES,
+    }
+    in_use = sum(other.sha256 == file.sha256 for other in context.record.setup.files)
+    tools = [
+        tool_button("Add another worksheet", "add-part", file.id) if len(parts) > in_use else None,
+        html.Button("Replace", className="tool", title="With a corrected file", **replacing),
+        _remove(context, file),
+    ]
     body = [
         problem,
         form(*controls),
         _preview(table, matrix) if table else None,
         *notice_list(matrix.notices if matrix else ()),
-        _confirm(file) if context.text("remove") == file.id else None,
     ]
     about = _summary(table, matrix) if table else ""
-    return card(file.name, *body, tools=[remove], about=about, key=file.id), problem is None
+    return card(
+        file.title, *body, tools=tools * context.editable, about=about, key=file.id
+    ), problem is None
+
+
+def unused_files(context: ScreenContext) -> Node:
+    """List the files that an undo, a replacement or an earlier analysis has left aside."""
+    lines = [
+        html.Li(
+            [
+                html.Div(
+                    [html.Strong(file.title), hint(f"{ROLES[file.role]} · {file.size:,} bytes")]
+                ),
+                row(tool_button("Use again", "use-file", file.id), _remove(context, file)),
+            ]
+        )
+        for file in context.record.unused_files
+    ]
+    if not (lines and context.editable):
+        return None
+    about = "The present settings do not use these. They stay until you remove them."
+    return card("Files not in use", html.Ul(lines, className="list"), about=about)
+
+
+def removal(context: ScreenContext) -> Node:
+    """Ask before the file that the URL names is removed."""
+    files = [file for file in context.record.files if file.id == context.text("remove")]
+    if not (files and context.editable):
+        return None
+    text = html.P(
+        f"“{files[0].title}” will leave this project's data. Saved analyses and evidence that used "
+        "it keep it, and so does the history."
+    )
+    confirm = button("Remove the file", "remove-file", files[0].id, variant="filled", color="red.9")
+    return dialog("remove", "Remove the file?", text, row(confirm))
+
+
+def _remove(context: ScreenContext, file: Upload) -> Node:
+    return html.A("Remove", href=context.link(remove=file.id), className="tool")
 
 
 def _reading(context: ScreenContext, file: Upload, name: str, **props: Any) -> Node:
@@ -190,7 +242,7 @@ def _preview(table: Table, matrix: Matrix | None) -> Node:
         ]
     head = html.Tr(
         [
-            html.Th([html.Small(use), name], className=use, title=name)
+            html.Th([html.Small(use), shortened(name, 22)], className=use, title=name)
             for name, use in zip(names, uses, strict=True)
         ]
     )
@@ -209,16 +261,4 @@ def _preview(table: Table, matrix: Matrix | None) -> Node:
             preview,
             hint(f"The first {len(names)} columns.") if len(table.header) > len(names) else None,
         ]
-    )
-
-
-def _confirm(file: Upload) -> Node:
-    text = html.P(
-        f"“{file.name}” will leave this project's data. Saved analyses that used it keep it."
-    )
-    return dialog(
-        "remove",
-        "Remove the file?",
-        text,
-        row(button("Remove the file", "remove-file", file.id, variant="filled", color="red.9")),
     )

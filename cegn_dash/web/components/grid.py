@@ -9,7 +9,9 @@ import dash_ag_grid as dag
 import pandas as pd
 from dash import html
 
+from cegn_dash.model.keys import digest
 from cegn_dash.modules.colors import color_hex
+from cegn_dash.results.result import Result
 from cegn_dash.web.components.parts import Node, hint
 
 MOST_ROWS = 3000
@@ -33,6 +35,15 @@ class Column(NamedTuple):
     help: str = ""
     width: int = 0
     """The least width, where the usual one does not suit."""
+    written: Callable[[str], str] | None = None
+    """What is shown in place of a cell's text."""
+
+
+def module_column(
+    result: Result, title: str = "Module", link: Callable[[dict[Any, Any]], str] | None = None
+) -> Column:
+    """Return a column of a result's modules, with their names."""
+    return Column(title, "module", link, width=200 if result.names else 0, written=result.title)
 
 
 def grid(
@@ -44,13 +55,19 @@ def grid(
     marked: int | None = None,
 ) -> Node:
     """Show the columns that the table has. The row at position `marked` is pinned on top."""
+    # The grid takes new columns before new rows, so a field must never change its meaning.
     shown = [
-        (f"c{at}", key, column) for at, (key, column) in enumerate(columns.items()) if key in table
+        (f"c{digest([key, column.kind])[:7]}", key, column)
+        for key, column in columns.items()
+        if key in table
     ]
     positions = [*range(min(len(table), MOST_ROWS)), *([] if marked is None else [marked])]
     rows = []
     for record in table.iloc[positions].to_dict("records"):
-        row = {field: _shown(record[key]) for field, key, _ in shown}
+        row = {
+            field: column.written(record[key]) if column.written else _shown(record[key])
+            for field, key, column in shown
+        }
         row |= {f"{field}_href": column.link(record) for field, _, column in shown if column.link}
         row |= {
             f"{field}_hex": color_hex(record[key])
@@ -108,7 +125,7 @@ def _definition(field: str, column: Column) -> dict[str, Any]:
             "filter": True,
             "minWidth": column.width or (180 if wide else 118),
             "flex": 3 if wide else 1.3,
-            "tooltipField": field if wide else None,
+            "tooltipField": field if wide or column.written else None,
         }
     written = _FUNCTIONS.get(column.kind) or f"d3.format('{_FORMATS[column.kind]}')(params.value)"
     formatter = {"function": f"params.value == null ? '' : {written}"}

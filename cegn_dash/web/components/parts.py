@@ -1,4 +1,7 @@
-"""The pieces that screens are built from. Users' text only ever becomes text nodes."""
+"""The pieces that screens are built from. Users' text only ever becomes text nodes.
+
+A child that is None keeps its place, so that those after it stay mounted when it appears.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -10,6 +13,7 @@ from cegn_dash.model.notices import Notice
 from cegn_dash.model.spelling import in_words
 from cegn_dash.modules.colors import color_hex
 from cegn_dash.web import ids
+from cegn_dash.web.components.inputs import Field
 from cegn_dash.web.context import ScreenContext
 
 Node = Any
@@ -28,12 +32,12 @@ def heading(title: Node, question: str, *actions: Node) -> Node:
 
 def row(*children: Node, **props: Any) -> Node:
     """Put things side by side, wrapping as needed."""
-    return html.Div([child for child in children if child is not None], className="row", **props)
+    return html.Div(list(children), className="row", **props)
 
 
 def columns(*children: Node) -> Node:
     """Share the width equally, or stack where it is narrow."""
-    return html.Div([child for child in children if child is not None], className="columns")
+    return html.Div(list(children), className="columns")
 
 
 def card(
@@ -41,7 +45,7 @@ def card(
 ) -> Node:
     """Return a titled section."""
     top = html.Div([html.H2(title), row(*tools)], className="card-top")
-    body = [child for child in (hint(about) if about else None, *children) if child is not None]
+    body = [hint(about) if about else None, *children]
     return html.Section([top, *body], className="card", **props)
 
 
@@ -86,7 +90,24 @@ def empty(title: str, text: str, *actions: Node) -> Node:
 
 def button(label: str, name: str, key: str = "", *, variant: str = "default", **props: Any) -> Node:
     """Return a button that performs one of the actions in callbacks/actions.py."""
-    return dmc.Button(label, id=ids.action(name, key), variant=variant, **props)
+    return dmc.Button(label, variant=variant, **_presses(name, key), **props)
+
+
+def tool_button(label: str, name: str, key: str = "", **props: Any) -> Node:
+    """Return a `button` that looks like a small link."""
+    return html.Button(label, className="tool", **_presses(name, key), **props)
+
+
+def _presses(name: str, key: str) -> Any:
+    return {"data-action": name, "data-key": key}
+
+
+def held_field(
+    name: str, label: str, saved: str = "", *, in_dialog: bool = False, **props: Any
+) -> Node:
+    """Return a field that the button beside it reads."""
+    shown = {"label": label, "first": True} if in_dialog else {"unseen_label": label}
+    return Field(name=name, saved=saved, **shown, **props)
 
 
 def link_button(label: Node, href: str, *, main: bool = False) -> Node:
@@ -103,6 +124,14 @@ def module_label(color: str, name: str = "") -> Node:
     """Show a module as its colour and, always, that colour's name."""
     dot = html.Span(className="swatch", style={"background": color_hex(color)})
     return html.Span([dot, f"{name} ({color})" if name else color])
+
+
+def module_tabs(context: ScreenContext) -> Node:
+    """Offer the modules, by their names, as a choice that lives in the URL."""
+    result = context.result
+    return tabs(
+        context, "module", {color: result.title(color) for color in result.colors}, "Module"
+    )
 
 
 def tabs(

@@ -4,8 +4,7 @@ import dash_mantine_components as dmc
 from dash import html
 from flask import request
 
-from cegn_dash.web import ids
-from cegn_dash.web.components.parts import Node, button, card, hint, row
+from cegn_dash.web.components.parts import Node, button, card, held_field, hint, row
 from cegn_dash.web.context import ScreenContext
 from cegn_dash.web.guard import url, visitor, workspace
 
@@ -48,11 +47,9 @@ def sharing_card(context: ScreenContext) -> Node:
         for name, access in sharing.members.items()
     ]
     invite = row(
-        dmc.TextInput(
-            id=ids.field("member"),
-            placeholder="A user's name",
-            size="xs",
-            **{"aria-label": "User to share with"},
+        html.Div(
+            held_field("member", "User to share with", placeholder="A user's name"),
+            key=str(sharing.members),  # A new key empties the field.
         ),
         button("Let view", "share", "view", size="xs"),
         button("Let edit", "share", "edit", size="xs"),

@@ -8,31 +8,18 @@ from dash import dcc, html
 
 from cegn_dash.charts.theme import FONT, template
 from cegn_dash.web import ids
+from cegn_dash.web.components.inputs import Search
 from cegn_dash.web.components.parts import Node, icon
 
 
 def layout(home: str) -> Node:
     """Return the header, the side bar and the place for a screen."""
-    search = dmc.Select(
-        id=ids.SEARCH,
-        placeholder="Find a gene",
-        searchable=True,
-        data=[],
-        searchValue="",
-        nothingFoundMessage="Type an id or a symbol",
-        leftSection=icon("search"),
-        rightSection=" ",
-        selectFirstOptionOnChange=True,
-        comboboxProps={"width": 380, "position": "bottom-end"},
-        size="xs",
-        **{"aria-label": "Find a gene"},
-    )
     header = html.Header(
         [
             html.A("Skip to the content", href=f"#{ids.SCREEN}", className="skip"),
             html.A([icon("logo"), "cegn-dash"], href=home, className="brand"),
             html.Div(id=ids.TITLE),
-            html.Div(search, className="search"),
+            html.Div(Search(id=ids.SEARCH), className="search"),
             html.Button(
                 [icon("theme"), html.Span("Switch between light and dark", className="unseen")],
                 id="theme-switch",
@@ -46,7 +33,7 @@ def layout(home: str) -> Node:
         dcc.Location(id=ids.URL, refresh=False),
         *(
             dcc.Store(id=name)
-            for name in (ids.REVISION, ids.SEEN, ids.THEME, ids.LAUNCH, ids.FINISHED)
+            for name in (ids.REVISION, ids.SEEN, ids.THEME, ids.LAUNCH, ids.FINISHED, ids.PRESS)
         ),
         html.Div(id="print-template", **printing),
         dcc.Interval(id=ids.POLL, interval=1000),

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-import dash_mantine_components as dmc
 from dash import html
 
 from cegn_dash.figures.shared_genes import compare_modules, compare_on_tree
 from cegn_dash.model.errors import counted
+from cegn_dash.results.result import Result
 from cegn_dash.stats.shared_genes import moved_genes, shared_genes
+from cegn_dash.storage.evidence import shown_evidence
 from cegn_dash.storage.schema import Analysis
-from cegn_dash.web import ids
 from cegn_dash.web.components.catalogued import figure_card
 from cegn_dash.web.components.parts import (
     Node,
@@ -18,25 +18,24 @@ from cegn_dash.web.components.parts import (
     dialog,
     empty,
     heading,
+    held_field,
     hint,
     row,
     tabs,
 )
 from cegn_dash.web.context import ScreenContext
-from cegn_dash.workspace.projects.edits import OPTIONS
-from cegn_dash.workspace.projects.named_analyses import differences
+from cegn_dash.workspace.projects.differences import OPTIONS, as_text, differences
 
 
 def render(context: ScreenContext) -> list[Node]:
     """Keep analyses under names, and compare any two."""
     saved = {analysis.result: analysis for analysis in context.record.saved}
     unsaved = context.analysis.result not in saved
-    name = dmc.TextInput(
-        id=ids.field("new-name"),
+    name = held_field(
+        "new-name",
+        "Name of the analysis",
         placeholder="A name, such as “β 6, unsigned”",
-        size="xs",
-        w=280,
-        **{"aria-label": "Name of the analysis"},
+        style={"width": 280},
     )
     save = row(
         name,
@@ -65,7 +64,9 @@ def render(context: ScreenContext) -> list[Node]:
 
 
 def _entry(context: ScreenContext, analysis: Analysis) -> Node:
-    on_screen = analysis.result == context.analysis.result
+    record, shown = context.record, context.analysis
+    on_screen = analysis.result == shown.result and (record.up_to_date or not context.editable)
+    on_screen &= shown_evidence(record, analysis) == shown_evidence(record, shown)
     facts = f"Made {analysis.made:%d %b %Y, %H:%M} UTC" + " · on screen" * on_screen
     tools = row(
         None
@@ -89,12 +90,13 @@ def _comparison(context: ScreenContext) -> list[Node]:
     names = {key: analysis.name for key, analysis in context.comparable.items()}
     first, second = context.compared
     others = {key: name for key, name in reversed(names.items()) if key != first.result}
-    one, two = context.project.result(first), context.project.result(second)
+    one, two = (context.project.bare_result(analysis) for analysis in (first, second))
 
-    lines = [
-        (OPTIONS[name].title if name in OPTIONS else "Files that differ", *map(_value, values))
-        for name, values in differences(first.setup, second.setup).items()
-    ]
+    beta = str(OPTIONS["power"].title)
+    changes = [change for change in differences(first.setup, second.setup) if change.what != beta]
+    lines = [(change.what, change.before or "none", change.after or "none") for change in changes]
+    if _power(one) != _power(two):
+        lines.append((beta, _power(one), _power(two)))
     lines.append(("Modules", str(len(one.colors)), str(len(two.colors))))
     head = html.Tr([html.Th(text) for text in ("Setting", first.name, second.name)])
     settings = html.Table(
@@ -121,18 +123,17 @@ def _comparison(context: ScreenContext) -> list[Node]:
     ]
 
 
-def _value(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key} = {item}" for key, item in value.items()) or "none"
-    if isinstance(value, list):
-        return ", ".join(value) or "none"
-    return "none" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+def _power(result: Result) -> str:
+    """Write the β that was used, which can differ although both were automatic."""
+    powers = set(result.powers.values())
+    text = as_text(powers.pop() if len(powers) == 1 else result.powers)
+    if result.parameters.network.hard_threshold is not None:
+        return "none"
+    return f"{text} (automatic)" if result.parameters.network.power == "auto" else text
 
 
 def _rename(analysis: Analysis) -> Node:
-    name = dmc.TextInput(
-        id=ids.field("name"), label="Name", value=analysis.name, **{"data-autofocus": True}
-    )
+    name = held_field("name", "Name", analysis.name, in_dialog=True)
     return dialog(
         "rename",
         "Rename the analysis",
@@ -142,10 +143,14 @@ def _rename(analysis: Analysis) -> Node:
 
 
 def _delete(analysis: Analysis) -> Node:
-    text = html.P(f"“{analysis.name}” will no longer be kept.")
+    text = html.P(f"“{analysis.name}” will no longer be kept. Its evidence stays.")
     return dialog(
         "delete",
         "Delete the analysis?",
         text,
-        row(button("Delete for good", "forget", analysis.result, variant="filled", color="red.9")),
+        row(
+            button(
+                "Delete the analysis", "forget", analysis.result, variant="filled", color="red.9"
+            )
+        ),
     )

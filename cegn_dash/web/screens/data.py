@@ -1,5 +1,6 @@
 """The Data screen: uploads, how each was read, and the sets."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -11,7 +12,7 @@ from cegn_dash.model.study import Study
 from cegn_dash.prep.cells import as_levels
 from cegn_dash.web import ids
 from cegn_dash.web.components.controls import form, option
-from cegn_dash.web.components.file_card import file_card
+from cegn_dash.web.components.file_card import SENDS_FILES, file_card, removal, unused_files
 from cegn_dash.web.components.parts import (
     Node,
     alert,
@@ -39,24 +40,36 @@ def render(context: ScreenContext) -> list[Node]:
     onward = link_button("Next: Quality", context.link("quality"), main=True) if ready else None
     return [
         heading("Data", "Did it read my files right?", onward),
-        drop_zone(url(f"upload/{context.project.id}"), compact=bool(setup.files))
+        drop_zone(url(f"upload/{context.project.id}"), SENDS_FILES, compact=bool(setup.files))
         if context.editable
         else None,
         sets,
         _design(context) if ready else None,
-        *(node for node, _ in cards),
+        html.Div(
+            [
+                html.Div(node, id=f"file-{file.id}")
+                for file, (node, _) in zip(setup.files, cards, strict=True)
+            ],
+            className="stack",
+        ),
+        unused_files(context),
+        removal(context),
     ]
 
 
 def drop_zone(
-    target: str, *, compact: bool, title: str = "Drop expression matrices and a sample sheet here"
+    target: str,
+    more: Mapping[str, Any],
+    *,
+    compact: bool,
+    title: str = "Drop expression matrices and a sample sheet here",
 ) -> Node:
     """Return the place to drop files. assets/upload.js sends them."""
     formats = (
         "CSV, TSV, xlsx, GEO series matrix, GCT, featureCounts, Parquet or h5ad; gzip and zip too, "
-        f"and a zip of per-sample counts. Up to {FILE_BYTES >> 30} GB a file."
+        f"and one file of counts a sample. Up to {FILE_BYTES >> 30} GB a file."
     )
-    data: Any = {"data-upload": target, "data-limit": FILE_BYTES}
+    data: Any = {"data-upload": target, "data-limit": FILE_BYTES, **more}
     label = [
         icon("upload"),
         html.Strong(f"{title}, or click to choose"),

@@ -12,7 +12,7 @@ from cegn_dash.figures.traits import trait_effects
 from cegn_dash.tables import traits as tables
 from cegn_dash.tables.genes_and_modules import pooled_scores
 from cegn_dash.web.components.catalogued import figure_card, table_card, table_link
-from cegn_dash.web.components.grid import Column
+from cegn_dash.web.components.grid import Column, module_column
 from cegn_dash.web.components.parts import Node, tabs
 from cegn_dash.web.context import ScreenContext
 
@@ -127,7 +127,9 @@ def _table(
     clicked: str,
     *tools: Node,
 ) -> Node:
-    module = Column("Module", "module", lambda line: context.link("module", module=line["color"]))
+    module = module_column(
+        context.result, link=lambda line: context.link("module", module=line["color"])
+    )
     columns, about = {"color": module} | columns, f"Click {clicked} to see its samples."
     rows = tables.surest_first
     return table_card(context, title, table, columns, rows=rows, tools=tools, about=about)

@@ -14,7 +14,7 @@ from cegn_dash.model.thresholds import SETS_SHOWN
 from cegn_dash.tables import eigengene_networks as tables
 from cegn_dash.web.components.catalogued import figure_card, table_card, table_link
 from cegn_dash.web.components.controls import form, option
-from cegn_dash.web.components.grid import Column
+from cegn_dash.web.components.grid import Column, module_column
 from cegn_dash.web.components.parts import (
     Node,
     columns,
@@ -146,8 +146,8 @@ def _pairs(context: ScreenContext, shown: _Shown) -> list[Node]:
         return context.link(module=line["color"], other=line["other"])
 
     headings = {
-        "color": Column("Module", "module", points),
-        "other": Column("Other module", "module", points),
+        "color": module_column(context.result, link=points),
+        "other": module_column(context.result, "Other module", points),
         "set": Column("Set"),
         "r": Column("r there", "number"),
         "other_set": Column("Other set"),
@@ -181,9 +181,9 @@ def _scatter(context: ScreenContext, shown: _Shown) -> Node:
         or pair[0] == pair[1]
     ):
         return None
-    title = f"{pair[0]} and {pair[1]}"
+    title = " and ".join(map(context.result.title, pair))
     opens = [
-        link_button(f"Open {name}", context.link("module", module=name))
+        link_button(f"Open {context.result.title(name)}", context.link("module", module=name))
         for name in pair
         if name in context.result.colors
     ]

@@ -9,7 +9,6 @@ import pandas as pd
 from cegn_dash.figures import enrichment as figures
 from cegn_dash.model.thresholds import LISTED_P
 from cegn_dash.tables import enrichment as tables
-from cegn_dash.web import ids
 from cegn_dash.web.components.catalogued import figure_card, table_link, table_of
 from cegn_dash.web.components.controls import form, option
 from cegn_dash.web.components.grid import Column, grid
@@ -81,7 +80,7 @@ def of_module(context: ScreenContext, color: str) -> list[Node]:
     length = top_only and not result.enrichment.category_columns
     return [
         card(
-            f"Enrichment of {color}",
+            f"Enrichment of {result.title(color)}",
             form(option(context, "top_list")) if length else None,
             term_grid("terms", table),
             *notice_list(result.enrichment.notices),
@@ -141,12 +140,11 @@ def _library(context: ScreenContext) -> Node:
     if not offered or not context.editable:
         return None
     choice = dmc.Select(
-        id=ids.field("collection"),
         data=offered,
         value=offered[0],
         size="xs",
         w=340,
         allowDeselect=False,
-        **{"aria-label": "Collection"},
+        **{"aria-label": "Collection", "data-field": "collection"},
     )
     return row(choice, button("Add this collection", "add-collection", size="xs"))

@@ -13,6 +13,7 @@ from cegn_dash.model.errors import counted
 from cegn_dash.model.study import CONSENSUS
 from cegn_dash.web import ids
 from cegn_dash.web.components.controls import form
+from cegn_dash.web.components.inputs import Field
 from cegn_dash.web.components.parts import (
     Node,
     card,
@@ -20,6 +21,7 @@ from cegn_dash.web.components.parts import (
     download_link,
     heading,
     hint,
+    module_tabs,
     row,
     tabs,
 )
@@ -137,26 +139,22 @@ def _number(context: ScreenContext, name: str) -> float:
 def _networks(context: ScreenContext) -> Node:
     result, (color, graph) = context.result, graph_choice(context)
     controls = [
-        dmc.NumberInput(
+        Field(
             id=ids.view(name),
             label=limits.label,
-            value=_number(context, name),
+            saved=f"{_number(context, name):g}",
             step=limits.step,
-            min=limits.low,
-            max=limits.high,
-            debounce=400,
-            size="xs",
         )
         for name, limits in _LIMITS.items()
     ]
     count = f"{counted(len(graph.nodes), 'gene')} and {counted(len(graph.edges), 'edge')}"
     if len(graph.edges):
         count += f", down to an overlap of {graph.edges['weight'].min():.3g}"
-    choices = [tabs(context, "module", result.colors, "Module")]
+    choices = [module_tabs(context)]
     if len(result.sets) > 1:
         choices.append(tabs(context, "set", [CONSENSUS, *result.sets], "Set"))
     chosen = download_link(
-        f"The network of {color}", context.export("module-network", **context.query)
+        f"The network of {result.title(color)}", context.export("module-network", **context.query)
     )
     every = f"The eigengene network, and every module's top {graphs.GENES} genes"
     return card(

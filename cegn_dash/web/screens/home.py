@@ -1,12 +1,19 @@
 """The Home screen: the ways to start, and the visitor's projects."""
 
-import dash_mantine_components as dmc
 from dash import html
 
 from cegn_dash.model.errors import counted
 from cegn_dash.storage.schema import Record
-from cegn_dash.web import ids
-from cegn_dash.web.components.parts import Node, button, card, dialog, hint, link_button, row
+from cegn_dash.web.components.parts import (
+    Node,
+    button,
+    card,
+    dialog,
+    held_field,
+    hint,
+    link_button,
+    row,
+)
 from cegn_dash.web.components.sharing import sign_in_link
 from cegn_dash.web.guard import url, visible_projects, visitor, workspace
 from cegn_dash.web.screens.data import drop_zone
@@ -49,7 +56,7 @@ def render(query: dict[str, list[str]]) -> list[Node]:
         else hint("You have no projects yet.")
     )
     importing = drop_zone(
-        url("import"), compact=True, title="Drop a project archive here to import it"
+        url("import"), {}, compact=True, title="Drop a project archive here to import it"
     )
     nodes = [
         welcome,
@@ -87,9 +94,7 @@ def _entry(project: Project, record: Record) -> Node:
 
 
 def _rename(key: str, record: Record) -> Node:
-    name = dmc.TextInput(
-        id=ids.field("name"), label="Name", value=record.name, **{"data-autofocus": True}
-    )
+    name = held_field("name", "Name", record.name, in_dialog=True)
     return dialog(
         "rename", "Rename the project", name, row(button("Rename", "rename", key, variant="filled"))
     )

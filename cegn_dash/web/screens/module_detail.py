@@ -13,12 +13,11 @@ from cegn_dash.figures.circle_graphs import hub_graph
 from cegn_dash.figures.legends import driven
 from cegn_dash.figures.module_heatmap import module_heatmap
 from cegn_dash.figures.stability import stability_curve
-from cegn_dash.model.notes import Note
 from cegn_dash.modules.colors import GREY
 from cegn_dash.tables import genes_and_modules as tables
-from cegn_dash.web import ids
 from cegn_dash.web.components.catalogued import figure_card, table_link
 from cegn_dash.web.components.grid import Column, grid
+from cegn_dash.web.components.notes import notes_card
 from cegn_dash.web.components.parts import (
     Node,
     alert,
@@ -28,6 +27,7 @@ from cegn_dash.web.components.parts import (
     heading,
     link_button,
     module_label,
+    module_tabs,
     row,
     stats,
     tabs,
@@ -54,7 +54,6 @@ def render(context: ScreenContext) -> list[Node]:
         ]
     color = context.choice("module", result.colors)
     label, genes = result.colors.index(color) + 1, result.membership.genes[color]
-    note = context.notes.get(color) or Note(genes=[])
 
     numbers = {"Genes": f"{len(genes):,}"}
     numbers |= {
@@ -67,17 +66,13 @@ def render(context: ScreenContext) -> list[Node]:
         )
     panel = context.choice("panel", list(_PANELS))
     others = {"traits": gene_significance.render, "function": enrichment.of_module}
-    body = others[panel](context, color) if panel in others else _overview(context, color, note)
-    choices = {
-        c: f"{context.notes[c].name} ({c})" if c in context.notes and context.notes[c].name else c
-        for c in result.colors
-    }
+    body = others[panel](context, color) if panel in others else _overview(context, color)
     return [
         heading(
-            module_label(color, note.name),
+            module_label(color, result.names.get(color, "")),
             "What is this module?",
             stats(numbers),
-            tabs(context, "module", choices, "Module"),
+            module_tabs(context),
         ),
         _missing(context),
         _gene(context),
@@ -87,17 +82,14 @@ def render(context: ScreenContext) -> list[Node]:
     ]
 
 
-def _overview(context: ScreenContext, color: str, note: Note) -> list[Node]:
+def _overview(context: ScreenContext, color: str) -> list[Node]:
     sets = sets_with_modules_first(context.result)
     heatmap = partial(module_heatmap, module=color, set_name=context.choice("set", sets))
     return [
-        figure_card(context, heatmap, tools=[tabs(context, "set", sets, "Set")]),
         _genes(context, color),
-        columns(
-            figure_card(context, partial(hub_graph, module=color)),
-            figure_card(context, partial(stability_curve, module=color), optional=True),
-            _notes(context, color, note),
-        ),
+        columns(notes_card(context, color), figure_card(context, partial(hub_graph, module=color))),
+        figure_card(context, heatmap, tools=[tabs(context, "set", sets, "Set")]),
+        figure_card(context, partial(stability_curve, module=color), optional=True),
     ]
 
 
@@ -128,17 +120,20 @@ def _gene(context: ScreenContext) -> Node:
     elif color == GREY:
         place = "is grey: it is in no module"
     else:
-        place = f"is in {color}"
-    by_set = result.membership.of_gene(gene)
-    nearest = "; ".join(f"{name}: {kme.idxmax()} ({kme.max():.2f})" for name, kme in by_set.items())
-    text = f" {place}. Its highest kME is in {nearest or 'no module'}."
+        place = f"is in {result.title(color)}"
+    nearest = "; ".join(
+        f"{name}: {result.title(module)} ({kme:.2f})"
+        for name, (module, kme) in result.membership.nearest(gene).items()
+    )
+    highest = "strongest" if result.parameters.network.network_type == "unsigned" else "highest"
+    text = f" {place}. Its {highest} kME is in {nearest or 'no module'}."
     return alert(html.Span([html.Strong(title), text]), level="info")
 
 
 def _genes(context: ScreenContext, color: str) -> Node:
     result = context.result
     prepared, ranked = result.prepared, result.membership.ranked(color).index
-    hubs = memoize(("hubs", result, color), lambda: result.membership.hubs_of(color))
+    hubs = memoize(("hubs", result.membership, color), lambda: result.membership.hubs_of(color))
     annotation = prepared.annotation.loc[ranked].iloc[:, :_SHOWN_ANNOTATION]
     table = pd.DataFrame({"gene": ranked, "symbol": prepared.symbols.loc[ranked]}, ranked)
     shown = {"gene": Column("Gene")}
@@ -179,7 +174,7 @@ def _genes(context: ScreenContext, color: str) -> Node:
     )
     files = table_link(context, "All modules' genes", tables.hubs)
     return card(
-        f"Hub genes of {color}",
+        f"Hub genes of {result.title(color)}",
         grid("genes", table, shown, marked=marked),
         tools=[
             *tools,
@@ -187,22 +182,4 @@ def _genes(context: ScreenContext, color: str) -> Node:
             table_link(context, "kME of every gene", tables.membership),
         ],
         about=about,
-    )
-
-
-def _notes(context: ScreenContext, color: str, note: Note) -> Node:
-    key = f"{context.analysis.result} {color}"
-    shared = {"debounce": True, "disabled": not context.editable, "error": None}
-    return card(
-        "Your name and notes",
-        dmc.TextInput(id=ids.note("name", key), label="Name", value=note.name, **shared),
-        dmc.Textarea(
-            id=ids.note("text", key),
-            label="Notes",
-            value=note.text,
-            autosize=True,
-            minRows=8,
-            **shared,
-        ),
-        about="They stay with these genes, whatever colour a later cut gives them.",
     )

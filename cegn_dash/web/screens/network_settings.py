@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any
 
-import dash_mantine_components as dmc
-
 from cegn_dash.figures.calibration import calibration
 from cegn_dash.figures.power_scan import power_scan
 from cegn_dash.model.errors import counted
@@ -15,6 +13,7 @@ from cegn_dash.prep.quality import sample_quality
 from cegn_dash.web import ids
 from cegn_dash.web.components.catalogued import figure_card
 from cegn_dash.web.components.controls import form, option
+from cegn_dash.web.components.inputs import Field
 from cegn_dash.web.components.parts import (
     Node,
     alert,
@@ -57,7 +56,7 @@ def _buttons(context: ScreenContext) -> list[Node]:
     if record.current and not context.editable:
         return [onward]
     if record.up_to_date:
-        return [button("Rebuild", "start", "run-here", disabled=running), onward]
+        return [button("Rebuild", "start", "rebuild", disabled=running), onward]
     return [
         button("Run", "start", "run", variant="filled", disabled=running or not context.editable)
     ]
@@ -138,13 +137,11 @@ def _with_chosen(names: list[str], *chosen: str | None) -> list[str]:
 
 
 def _settings(context: ScreenContext, name: str, settings: dict[str, Any]) -> Node:
-    return dmc.TextInput(
+    return Field(
         id=ids.option("set_settings", name),
         label=f"Settings for the own modules of {name}",
-        value=", ".join(f"{key}={value}" for key, value in settings.items()),
+        saved=", ".join(f"{key}={value}" for key, value in settings.items()),
         placeholder="deep_split=3, power=14",
-        debounce=True,
-        size="xs",
         disabled=not context.editable,
         error=None,
     )

@@ -1,5 +1,6 @@
 """The Quality screen: how the values were prepared, and how the samples relate."""
 
+from collections import defaultdict
 from functools import partial
 
 from dash import html
@@ -70,7 +71,7 @@ def render(context: ScreenContext) -> list[Node]:
         ),
         card(
             f"Suggested outliers in {name}",
-            _outliers(context, quality),
+            _outliers(context, study, name, quality),
             tools=[tabs(context, "set", list(prepared.sets), "Set")],
         ),
         figure_card(
@@ -96,9 +97,10 @@ def render(context: ScreenContext) -> list[Node]:
 
 def _options(context: ScreenContext, study: Study) -> Node:
     chosen = context.record.setup.parameters.preparation
-    everyone = dict.fromkeys(
-        [*chosen.exclude_sample, *(s for found in study.sets.values() for s in found.ids)]
-    )
+    everyone = {text: text for text in chosen.exclude_sample}
+    for sample, sets in _sets_by_sample(study).items():
+        everyone[sample] = f"{sample} in all sets" if len(sets) > 1 else sample
+        everyone |= {f"{name}={sample}": f"{sample} in {name}" for name in sets if len(sets) > 1}
     sheet = dict.fromkeys(
         [*chosen.remove, *chosen.protect, *(c for s in study.sheets.values() for c in s.columns)]
     )
@@ -111,23 +113,38 @@ def _options(context: ScreenContext, study: Study) -> Node:
     )
 
 
-def _outliers(context: ScreenContext, quality: Quality) -> Node:
+def _sets_by_sample(study: Study) -> dict[str, list[str]]:
+    """Return the sets that have each id, as the tissues of one animal can."""
+    sets = defaultdict(list)
+    for name, found in study.sets.items():
+        for sample in found.ids:
+            sets[sample].append(name)
+    return sets
+
+
+def _exclusions(name: str, sample: str, sets: list[str]) -> list[Node]:
+    offers = [("Exclude", sample, sample)]
+    if len(sets) > 1:
+        offers = [
+            ("Exclude", f"{name}={sample}", f"{sample} from {name}"),
+            ("From all sets", sample, f"{sample} from all sets"),
+        ]
+    return [
+        button(label, "exclude", key, size="compact-xs", **{"aria-label": f"Exclude {whom}"})
+        for label, key, whom in offers
+    ]
+
+
+def _outliers(context: ScreenContext, study: Study, name: str, quality: Quality) -> Node:
     if not quality.outliers:
         return hint(f"No sample's standardised connectivity is below {OUTLIER_Z}.")
+    sets = _sets_by_sample(study)
     entries = [
         html.Li(
             [
                 html.Strong(sample),
                 f"Z = {quality.connectivity[sample]:.1f}",
-                button(
-                    "Exclude",
-                    "exclude",
-                    sample,
-                    size="compact-xs",
-                    **{"aria-label": f"Exclude {sample}"},
-                )
-                if context.editable
-                else None,
+                *_exclusions(name, sample, sets[sample]) * context.editable,
             ]
         )
         for sample in quality.outliers[:12]

@@ -18,7 +18,8 @@ from cegn_dash.stats.stability import RULE
 from cegn_dash.tables import evidence as tables
 from cegn_dash.web.components.catalogued import figure_card, table_card, table_of
 from cegn_dash.web.components.controls import form, option
-from cegn_dash.web.components.grid import Column, grid
+from cegn_dash.web.components.grid import Column, grid, module_column
+from cegn_dash.web.components.kept_evidence import kept_evidence
 from cegn_dash.web.components.parts import (
     Node,
     button,
@@ -29,13 +30,15 @@ from cegn_dash.web.components.parts import (
     heading,
     hint,
     link_button,
+    module_tabs,
     notice_list,
     row,
     tabs,
 )
+from cegn_dash.web.components.status import resampling_elsewhere
 from cegn_dash.web.context import ScreenContext
 from cegn_dash.workspace.jobs.resampling_counts import planned
-from cegn_dash.workspace.projects.edits import OPTIONS
+from cegn_dash.workspace.projects.differences import OPTIONS
 
 _SETS = {"set": Column("Set"), "other_set": Column("Other set")}
 _MOST_REFERENCES_AT_ONCE = 3
@@ -58,7 +61,13 @@ def render(context: ScreenContext) -> list[Node]:
     else:
         body = [_nothing_yet(context)]
     said = notice_list(n for n in context.result.notices if n.code == "design-evidence")
-    return [heading("Stability", "Can I trust it?"), _plan(context), *said, *body]
+    return [
+        heading("Stability", "Can I trust it?"),
+        _plan(context),
+        *said,
+        *body,
+        kept_evidence(context),
+    ]
 
 
 def _nothing_yet(context: ScreenContext) -> Node:
@@ -70,9 +79,11 @@ def _nothing_yet(context: ScreenContext) -> Node:
     if not context.editable:
         return empty("No evidence for these modules", "Nobody has resampled this analysis.")
     advice = "Results appear while it runs, and it goes on if you close the tab."
-    return empty(
-        "No evidence for these modules yet", advice if _busy(context) else f"Press Start. {advice}"
-    )
+    if not _busy(context):
+        advice = f"Press Start. {advice}"
+    elif resampling_elsewhere(context) or (context.job and context.job.kind != "resample"):
+        advice = "Press Start once the job above has ended."
+    return empty("No evidence for these modules yet", advice)
 
 
 def _busy(context: ScreenContext) -> bool:
@@ -89,7 +100,10 @@ def _plan(context: ScreenContext) -> Node:
         option(context, name, value=getattr(options, name), explain=True) for name in possible
     ]
     more = folded("Choose what to run", form(*controls, option(context, "seed", explain=True)))
-    asked, finished = _in_words(options), _in_words(result.parameters.resampling)
+    shown_options = result.parameters.resampling
+    seeds = dict.fromkeys(COUNTS, shown_options.seed) | result.other_seeds
+    other_seeds = {name: seed for name, seed in seeds.items() if seed != options.seed}
+    asked, finished = _in_words(options, {}), _in_words(shown_options, other_seeds)
     if asked:
         seconds = ResamplingRun(result, options, Runner(context.project.store)).seconds
         about = f"Start runs {asked}, in roughly {duration(seconds)}. Finished replicates are kept."
@@ -102,9 +116,13 @@ def _plan(context: ScreenContext) -> Node:
     return card("Resampling", shown, more, tools=[start], about=about)
 
 
-def _in_words(options: Resampling) -> str:
-    counts = {OPTIONS[name].title: getattr(options, name) for name in COUNTS}
-    return ", ".join(f"{count:,} {str(title).lower()}" for title, count in counts.items() if count)
+def _in_words(options: Resampling, seeds: dict[str, int]) -> str:
+    return ", ".join(
+        f"{count:,} {str(OPTIONS[name].title).lower()}"
+        + f" with seed {seeds.get(name)}" * (name in seeds)
+        for name in COUNTS
+        if (count := getattr(options, name))
+    )
 
 
 def _measure(context: ScreenContext) -> tuple[Any, Node]:
@@ -121,7 +139,7 @@ def _bootstrap(context: ScreenContext) -> list[Node]:
     result = context.result
     measure, switch = _measure(context)
     shown = {
-        "color": Column("Module", "module", lambda line: context.link(module=line["color"])),
+        "color": module_column(result, link=lambda line: context.link(module=line["color"])),
         "size": Column("Genes", "count"),
         "verdict": Column("Verdict"),
         "h_index_jaccard": Column("H, Jaccard", "number"),
@@ -133,7 +151,7 @@ def _bootstrap(context: ScreenContext) -> list[Node]:
     curve = partial(figures.stability_curve, module=color, measure=measure)
     return [
         figure_card(context, partial(figures.stability, measure=measure), tools=[switch]),
-        figure_card(context, curve, tools=[tabs(context, "module", result.colors, "Module")]),
+        figure_card(context, curve, tools=[module_tabs(context)]),
         table_card(context, "Verdicts", tables.stability, shown, about=RULE),
         figure_card(context, partial(figures.stability_against, measure=measure)),
     ]
@@ -147,7 +165,7 @@ def _permutations(context: ScreenContext) -> list[Node]:
         "p": Column("p", "p"),
     }
     sizes = {
-        "color": Column("Module", "module"),
+        "color": module_column(context.result),
         "size": Column("Genes", "count"),
         "p": Column("p", "p"),
     }
@@ -182,7 +200,11 @@ def _preservation(context: ScreenContext) -> list[Node]:
         "z_density": Column("Zdensity", "number"),
         "z_connectivity": Column("Zconnectivity", "number"),
         "median_rank": Column("Median rank", "value"),
-        "like": Column("Most like", help="The result's module that it resembles most"),
+        "like": Column(
+            "Most like",
+            help="The result's module that it resembles most",
+            written=context.result.title,
+        ),
     }
     references, switch, chosen = table["reference"].unique().tolist(), None, None
     if len(references) > _MOST_REFERENCES_AT_ONCE:
@@ -207,7 +229,7 @@ def _networks(context: ScreenContext) -> list[Node]:
         "paired_samples": Column("Paired subjects", "count"),
     }
     of_c = {
-        "color": Column("Module", "module"),
+        "color": module_column(context.result),
         **_SETS,
         "preservation": Column("C", "exact"),
         "p": Column("p", "p"),
@@ -239,8 +261,8 @@ def _intervals(context: ScreenContext) -> Node:
         return context.link("networks", module=line["color"], other=line["other"])
 
     shown = {
-        "color": Column("Module", "module", points),
-        "other": Column("Other module", "module", points),
+        "color": module_column(context.result, link=points),
+        "other": module_column(context.result, "Other module", points),
         **_SETS,
         "difference": Column("Difference in r", "number"),
         "low": Column("From", "number"),

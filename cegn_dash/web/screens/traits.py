@@ -7,13 +7,14 @@ import dash_mantine_components as dmc
 from dash import html
 
 from cegn_dash.figures.change import module_change
-from cegn_dash.figures.groups import eigengene_groups
+from cegn_dash.figures.groups import eigengene_groups, module_groups
 from cegn_dash.figures.survival import survival_curves
 from cegn_dash.figures.traits import module_trait, trait_heatmap
 from cegn_dash.prep import traits
 from cegn_dash.web import ids
 from cegn_dash.web.components.catalogued import figure_card
 from cegn_dash.web.components.controls import form
+from cegn_dash.web.components.inputs import Field
 from cegn_dash.web.components.parts import (
     Node,
     card,
@@ -125,7 +126,8 @@ def _groups(context: ScreenContext) -> list[Node]:
             empty("The sheet has no groups", "No column divides the samples into a few groups.")
         ]
     chart = partial(eigengene_groups, column=context.choice("groups", columns))
-    return [figure_card(context, chart, tools=[tabs(context, "groups", columns, "Column")])]
+    tools = [tabs(context, "groups", columns, "Column")]
+    return [figure_card(context, chart, tools=tools, about="Click a cell to see its samples.")]
 
 
 def _types(context: ScreenContext) -> Node:
@@ -152,12 +154,13 @@ def _type_control(context: ScreenContext, column: traits.Column, guess: traits.C
         placeholder=f"{guess.type}: {guess.reason}" if guess.reason else guess.type,
         **shared,
     )
-    order = dmc.TextInput(
+    order = Field(
         id=ids.option("trait_order", column.name),
-        value=" < ".join(column.levels),
-        debounce=True,
-        mt=4,
-        **shared | {"aria-label": f"Order of {column.name}"},
+        saved=" < ".join(column.levels),
+        unseen_label=f"Order of {column.name}",
+        disabled=not context.editable,
+        error=None,
+        style={"marginTop": 4},
     )
     return html.Div([kind, order if column.levels else None], className="control")
 
@@ -174,14 +177,19 @@ def _samples(context: ScreenContext, panel: str) -> Node:
         chart = partial(survival_curves, module=color, outcome=trait)
     elif across and (not trait or (tested and design.level_names(trait))):
         chart = partial(module_change, module=color, trait=trait or None)
+    elif panel == "groups" and (columns := design.group_columns(traits.MOST_LEVELS)):
+        trait = context.choice("groups", columns)
+        chart = partial(module_groups, module=color, column=trait)
     elif tested:
         chart = partial(module_trait, module=color, trait=trait)
     else:
         return None
+    title = result.title(color)
+    kept = {"panel": "traits", "trait": trait} if trait in design.traits else {}
     return dialog(
         "module trait",
-        f"{color} and {trait}" if trait else color,
+        f"{title} and {trait}" if trait else title,
         figure_card(context, chart),
-        row(link_button(f"Open {color}", context.link("module", module=color))),
+        row(link_button(f"Open {title}", context.link("module", module=color, **kept))),
         wide=True,
     )

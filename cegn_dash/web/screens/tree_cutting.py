@@ -11,7 +11,7 @@ from cegn_dash.figures.tom import tom_heatmap
 from cegn_dash.model.errors import counted
 from cegn_dash.model.study import CONSENSUS
 from cegn_dash.model.thresholds import FDR
-from cegn_dash.results.result import Result
+from cegn_dash.results.result import Result, with_notes
 from cegn_dash.stats.shared_genes import moved_genes, shared_genes
 from cegn_dash.stats.stability import RULE
 from cegn_dash.tables import genes_and_modules as tables
@@ -19,6 +19,7 @@ from cegn_dash.tables.module_table import module_table
 from cegn_dash.web.components.catalogued import figure_card, table_link, table_of
 from cegn_dash.web.components.controls import form, option
 from cegn_dash.web.components.grid import Column, grid
+from cegn_dash.web.components.notes import notes_without_module
 from cegn_dash.web.components.parts import (
     Node,
     card,
@@ -84,6 +85,7 @@ def render(context: ScreenContext) -> list[Node]:
         _tree(context, controls, advanced, _moves(context)),
         row(tabs(context, "panel", _PANELS, "What to show")),
         panel(context),
+        notes_without_module(context),
         *notice_list((n for n in result.notices if n not in in_panel), fold=True),
     ]
 
@@ -138,15 +140,22 @@ def _moves(context: ScreenContext) -> Node:
         earlier = context.analysis
     else:
         return None
-    table = shared_genes(context.project.result(earlier).assignment, context.result.assignment)
+    before, after = context.project.bare_result(earlier), context.result
+    table = shared_genes(before.assignment, after.assignment)
+    was_called = with_notes(before, context.record.notes).names
     lines = []
     for color, rows in table[table["overlap"] > 0].groupby("first", sort=False):
         if rows["second"].tolist() != [color]:
             ranked = rows.sort_values("overlap", ascending=False)[["second", "overlap"]].to_numpy()
-            targets = [html.Span([module_label(name), f" {count:,}"]) for name, count in ranked[:6]]
+            targets = [
+                html.Span([module_label(name, after.names.get(name, "")), f" {count:,}"])
+                for name, count in ranked[:6]
+            ]
             if len(ranked) > len(targets):
                 targets.append(html.Span(f"and {len(ranked) - len(targets)} more"))
-            lines.append(html.Li([module_label(str(color)), "→", *targets]))
+            lines.append(
+                html.Li([module_label(str(color), was_called.get(str(color), "")), "→", *targets])
+            )
     summary = f"The last change moved {counted(moved_genes(table), 'gene')}"
     if not lines:
         return hint(f"{summary}.")
@@ -162,7 +171,7 @@ def _table(context: ScreenContext) -> Node:
             "No module at this cut", "Raise `cut_height` or lower `min_module_size` above."
         )
     table = table_of(context, module_table)
-    names = table["color"].map({color: note.name for color, note in context.notes.items()})
+    names = table["color"].map(result.names)
     columns = {
         "color": Column(
             "Module", "module", lambda line: context.link("module", module=line["color"])
@@ -220,8 +229,11 @@ def _table(context: ScreenContext) -> Node:
             "p",
             help="Small means that its relations to the other modules (C) changed between sets",
         ),
+        "notes": Column("Notes", "wide"),
     }
-    shown = table.assign(name=names) if names.any() else table
+    notes = table["color"].map({color: note.text for color, note in result.module_notes.items()})
+    written = {key: texts for key, texts in {"name": names, "notes": notes}.items() if texts.any()}
+    shown = table.assign(**written)
     files = [
         table_link(context, "This table", module_table),
         table_link(context, "Genes and their modules", tables.modules),
@@ -230,24 +242,7 @@ def _table(context: ScreenContext) -> Node:
         "Module table",
         grid("modules", shown, columns, height=720),
         hint(RULE) if "verdict" in table else None,
-        _unplaced(context),
         tools=files,
-    )
-
-
-def _unplaced(context: ScreenContext) -> Node:
-    placed = {note.id for note in context.notes.values()}
-    lost = [
-        f"{note.name or 'Unnamed'} ({counted(len(note.genes), 'gene')}) {note.text}"
-        for note in context.record.notes
-        if note.id not in placed
-    ]
-    if not lost:
-        return None
-    return folded(
-        f"Notes without a module ({len(lost)})",
-        hint("Their genes form no single module at this cut. They return when the genes do."),
-        html.Ul([html.Li(text) for text in lost], className="notes"),
     )
 
 

@@ -80,7 +80,7 @@ def _help(workspace: Workspace, project_id: str, job_id: str, option: str, total
 
     job, store = wanted(), project.store
     assert job.analysis is not None
-    result = project.result(job.analysis)
+    result = project.bare_result(job.analysis)
     evidence = ResamplingRun(result, planned(job.setup, result), Runner(store))
     [resampler] = [found for found in evidence.resamplers if found.option == option]
     resampler.set_up()

@@ -11,10 +11,10 @@ from cegn_dash.model.errors import Cancelled, InputError
 from cegn_dash.model.progress import ignore
 from cegn_dash.pipeline.resources import needs
 from cegn_dash.pipeline.runner import Runner
-from cegn_dash.resampling.run import ResamplingRun, Share, with_earlier
+from cegn_dash.resampling.run import ResamplingRun, Share
 from cegn_dash.results.result import Result
 from cegn_dash.storage.disk import disk_failure, remove
-from cegn_dash.storage.results import save_evidence
+from cegn_dash.storage.evidence import add_evidence
 from cegn_dash.workspace.jobs.queue import Queue
 from cegn_dash.workspace.jobs.resampling_counts import planned
 from cegn_dash.workspace.jobs.state import Job, job_file, load_job, save_job
@@ -87,17 +87,23 @@ class _Worker:
     def resample(self) -> None:
         if (analysis := self.job.analysis) is None:
             raise InputError("Run the analysis first.")
-        earlier = self.project.result(analysis)
-        evidence = ResamplingRun(earlier, planned(self.job.setup, earlier), self.runner)
+        modules = self.project.bare_result(analysis)
+        evidence = ResamplingRun(modules, planned(self.job.setup, modules), self.runner)
+        kept = dict.fromkeys(evidence.counts, 0)
 
         def keep(result: Result) -> None:
-            with self.project.edit():
+            with self.project.edit() as record:
                 self.check_wanted()
-                save_evidence(with_earlier(result, earlier), self.project.evidence(analysis))
+                for kind, wanted in evidence.counts.items():
+                    if (count := getattr(result.parameters.resampling, kind)) > kept[kind]:
+                        folder, kept[kind] = self.project.evidence, count
+                        add_evidence(
+                            record, folder, analysis, result, kind, finished=count == wanted
+                        )
 
         budget = self.queue.memory // 2
         with self.turn(evidence.memory(budget)):
-            keep(evidence.gather(keep, budget, self.share))
+            evidence.gather(keep, budget, self.share)
 
     def report(self, label: str, _share: float) -> None:
         if label == self.job.step and time.monotonic() - self.reported < 0.3:

@@ -1,60 +1,84 @@
-"""Named analyses within a project."""
-
-from typing import Any
+"""The analyses that a project keeps: saving them under names, and going back to one."""
 
 from cegn_dash.model.errors import InputError
-from cegn_dash.storage.schema import Analysis, Record, Setup
+from cegn_dash.storage.evidence import shown_evidence
+from cegn_dash.storage.schema import Analysis, Record
+from cegn_dash.workspace.projects import history
 from cegn_dash.workspace.projects.pinned_stages import update_pins
 from cegn_dash.workspace.projects.project import Project, bring_forward
 
 
 def find(record: Record, result: str) -> Analysis:
-    """Return a saved or recent analysis."""
-    for analysis in [*record.saved, *record.recent]:
+    """Return the analysis of a result: the one on screen, or else any that is kept."""
+    for analysis in [*record.recent[-1:], *record.saved, *record.analyses]:
         if analysis.result == result:
             return analysis
     raise InputError("That analysis is no longer kept. Reload the page.")
 
 
 def save(project: Project, result: str, name: str) -> None:
-    """Keep an analysis under a name, or rename it."""
+    """Keep an analysis under a name, with the evidence that it shows now, or rename it."""
     name = name.strip()[:80]
-    with project.edit() as record:
-        analysis = find(record, result)
-        if not name or any(other.name == name and other is not analysis for other in record.saved):
+    with history.step(project) as record:
+        if not name or any(a.name == name and a.result != result for a in record.saved):
             raise InputError("Give the analysis a name that no other has.")
-        if analysis.name:
-            analysis.name = name
-        else:
-            record.saved.append(analysis.model_copy(update={"name": name}, deep=True))
+        if saved := _saved(record, result):
+            saved.name = name
+            return
+        analysis = find(record, result)
+        shown = [found for found in shown_evidence(record, analysis).values() if found.finished]
+        counts = {found.kind: found.count for found in shown} | (
+            {"seed": shown[0].seed} if shown else {}
+        )
+        setup = analysis.setup.with_resampling(record.setup.options | counts)
+        record.saved.append(analysis.model_copy(update={"name": name, "setup": setup}, deep=True))
 
 
 def restore(project: Project, result: str) -> None:
-    """Put an analysis on screen, with the files and settings that gave it."""
-    with project.edit() as record:
-        analysis = find(record, result)
-        record.setup = analysis.setup.model_copy(deep=True)
-        bring_forward(record, analysis)
-    update_pins(project)
+    """Put a saved analysis on screen, with its files and all of its settings."""
+    record = project.read()
+    analysis = _saved(record, result) or find(record, result)
+    _show(project, analysis, f"Opened “{analysis.name}”")
+
+
+def go_back(project: Project, analysis: Analysis, **resampling: int) -> None:
+    """Put an analysis on screen with its settings. The counts and the seed stay, unless given."""
+    options = project.read().setup.resampling.model_dump() | resampling
+    wanted = analysis.model_copy(update={"setup": analysis.setup.with_resampling(options)})
+    _show(project, wanted, "Went back to earlier settings")
 
 
 def forget(project: Project, result: str) -> None:
-    """Delete a saved analysis."""
-    with project.edit() as record:
+    """Delete a saved analysis. Its evidence stays."""
+    with history.step(project) as record:
         record.saved = [analysis for analysis in record.saved if analysis.result != result]
 
 
-def differences(first: Setup, second: Setup) -> dict[str, tuple[Any, Any]]:
-    """Return the options whose values differ. Differences in the files come under "files"."""
-    one, two = (s.parameters.options() | s.assembly.model_dump() for s in (first, second))
-    found = {name: (one[name], two[name]) for name in one if one[name] != two[name]}
-    ours, theirs = (
-        [(f.name, f.sha256, f.role, f.set_name, f.reading) for f in s.files]
-        for s in (first, second)
-    )
-    if ours != theirs:
-        found["files"] = (
-            [file[0] for file in ours if file not in theirs],
-            [file[0] for file in theirs if file not in ours],
-        )
-    return found
+def show_evidence(project: Project, evidence_id: str) -> None:
+    """Take over the count and seed of some evidence and, if need be, the settings that it is of."""
+    record = project.read()
+    found = next((found for found in record.evidence if found.id == evidence_id), None)
+    if found is None or record.current is None:
+        raise InputError("That evidence has been deleted.")
+    here = found.applies_to(record.current) and record.up_to_date
+    analysis = record.current if here else found.analysis
+    go_back(project, analysis, **{found.kind: found.count, "seed": found.seed})
+
+
+def forget_evidence(project: Project, evidence_id: str) -> None:
+    """Delete what one run of one kind of resampling found."""
+    with history.step(project) as record:
+        record.evidence = [found for found in record.evidence if found.id != evidence_id]
+
+
+def _saved(record: Record, result: str) -> Analysis | None:
+    return next((analysis for analysis in record.saved if analysis.result == result), None)
+
+
+def _show(project: Project, analysis: Analysis, label: str) -> None:
+    with history.step(project, label) as record:
+        if not (project.folder / "results" / analysis.result).exists():
+            raise InputError("That analysis is no longer kept. Reload the page.")
+        record.setup = analysis.setup.model_copy(deep=True)
+        bring_forward(record, analysis)
+    update_pins(project)

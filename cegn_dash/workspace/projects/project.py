@@ -13,7 +13,6 @@ from cegn_dash.pipeline.plan import Scan
 from cegn_dash.pipeline.runner import NotStored, Runner
 from cegn_dash.pipeline.store import Store
 from cegn_dash.results.result import Result
-from cegn_dash.storage import results
 from cegn_dash.storage.disk import remove, remove_old_drafts
 from cegn_dash.storage.folder import PARTS, ProjectFolder
 from cegn_dash.storage.schema import (
@@ -27,6 +26,7 @@ from cegn_dash.storage.schema import (
     now,
 )
 
+EXAMPLE_NAME = "Example study (simulated)"
 RECENT = 10
 """Results kept without a name, so that a link on a page that is slightly behind still works."""
 
@@ -103,32 +103,28 @@ class Project(ProjectFolder):
 
     def show(self, record: Record, setup: Setup, result: Result) -> None:
         """Store a result and put it on screen. Call this within `edit`."""
-        if record.name == UNTITLED:
+        if record.name == UNTITLED or (record.name == EXAMPLE_NAME and not setup.simulated):
             record.name = name_after(result.sets)
         bring_forward(record, self.add(record, setup, result))
 
     def _sweep(self, record: Record) -> None:
         """Delete what nothing refers to any more, and drafts that a killed process left."""
-        analyses = record.analyses
-        setups = [record.setup, *(analysis.setup for analysis in analyses), *self._in_work(record)]
-        kept = {analysis.result for analysis in analyses}
-        self._keep("files", {file.sha256 for setup in setups for file in setup.files})
-        self._keep("evidence", {analysis.evidence for analysis in analyses})
-        self._keep("results", kept)
+        used = self.in_use(record, *self._in_work(record))
+        for part, names in used.items():
+            self._keep(part, names)
         # Finding out which values the results use means reading them all, so one folder is spared.
-        if not kept or len(list((self.folder / "prepared").glob("*"))) > 1:
-            folders = [self.folder / "results" / key for key in kept]
-            self._keep("prepared", {results.prepared_of(path) for path in folders if path.exists()})
+        if not used["results"] or len(list((self.folder / "prepared").glob("*"))) > 1:
+            self._keep("prepared", self.prepared_in_use(used["results"]))
         for part in (".", "jobs", *PARTS):
             remove_old_drafts(self.folder / part)
 
-    def _in_work(self, record: Record) -> list[Setup]:
-        """Return the setup of an unfinished job, whose result will need its files."""
+    def _in_work(self, record: Record) -> list[Setup | Analysis]:
+        """Return the setup and the analysis of an unfinished job, which will need them."""
         path = self.folder / "jobs" / f"{record.job}.json"
-        if not path.exists():
+        if not path.exists() or (job := json.loads(path.read_bytes()))["status"] not in UNFINISHED:
             return []
-        job = json.loads(path.read_bytes())
-        return [Setup.model_validate(job["setup"])] if job["status"] in UNFINISHED else []
+        analyses = [Analysis.model_validate(job["analysis"])] if job.get("analysis") else []
+        return [Setup.model_validate(job["setup"]), *analyses]
 
     def _keep(self, kind: str, names: set[str]) -> None:
         for path in (self.folder / kind).glob("[!.]*"):

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import IO
 
-from cegn_dash.storage.archive import pack, unpack
+from cegn_dash.storage.archive import LOCAL, pack, unpack
 from cegn_dash.storage.disk import staged
 from cegn_dash.storage.schema import Sharing, new_id
 from cegn_dash.workspace.projects.project import Project
@@ -21,5 +21,5 @@ def import_project(workspace: Workspace, source: Path | IO[bytes], owner: str) -
     project = workspace.project(new_id())
     with staged(project.folder) as folder:
         draft = unpack(source, folder, lambda size: workspace.check_quota(owner, size))
-        draft.write(draft.read().model_copy(update={"sharing": Sharing(owner=owner), "job": None}))
+        draft.write(draft.read().model_copy(update={"sharing": Sharing(owner=owner), **LOCAL}))
     return project

@@ -1,137 +1,219 @@
-"""Taking in a file, and guessing what it is."""
+"""Taking files into a project: as new ones, as further worksheets or as corrections."""
 
-import hashlib
-import os
 import re
 from contextlib import suppress
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import IO
 
-import pandas as pd
+import numpy as np
 
-from cegn_dash.io.assignment import module_column
-from cegn_dash.io.numbers import is_number
-from cegn_dash.io.orientation import in_sheets
-from cegn_dash.io.table import Table
+from cegn_dash.io.workbook_reader import WhichPart
 from cegn_dash.model.errors import InputError
-from cegn_dash.model.ids import distinct, words
-from cegn_dash.model.input_files import Role
-from cegn_dash.model.limits import SAMPLES, SETS, check_bytes
-from cegn_dash.model.study import CONSENSUS, Sheet
+from cegn_dash.model.ids import distinct
+from cegn_dash.model.limits import SETS
+from cegn_dash.model.study import CONSENSUS, Matrix
 from cegn_dash.storage.disk import remove
-from cegn_dash.storage.schema import Setup, Upload, new_id
-from cegn_dash.workspace.projects.edits import change_setup
+from cegn_dash.storage.schema import Record, Setup, Upload, new_id
+from cegn_dash.workspace.projects import roles
+from cegn_dash.workspace.projects.drops import arrivals, drop_folder, receive
+from cegn_dash.workspace.projects.edits import change_setup, file_of
 from cegn_dash.workspace.projects.project import Project
 
 MOST_FILES = 4 * SETS
 _ENDINGS = re.compile(r"(\.(csv|tsv|txt|tab|gct|xlsx?|parquet|h5ad|gz|zip))+$", re.I)
-_SAMPLE_WORDS = {"sample", "samples", "sampleid", "patient", "subject", "mice", "mouse", "barcode"}
+_FEWEST_SAMPLES = 10
+"""A worksheet with fewer columns of numbers may well hold test results."""
 
 
-def add_file(project: Project, name: str, stream: IO[bytes], size: int) -> None:
-    """Keep a file under its hash. Nothing is recorded until all of it is on disk."""
-    name = PureWindowsPath(name).name[:200] or "file"
+def add_file(project: Project, name: str, stream: IO[bytes], size: int, replaces: str = "") -> str:
+    """Take in one file. See `add_drop`."""
     project.check_access("edit")
-    check_bytes(name, size)
-    if len(project.read().setup.files) >= MOST_FILES:
-        raise InputError(f"A project takes {MOST_FILES} files. Put per-sample files into one zip.")
-    draft = project.file(f".{new_id()}.part")
-    draft.parent.mkdir(exist_ok=True)
+    folder = drop_folder(project, new_id())
     try:
-        content = _receive(name, stream, size, draft)
-        with change_setup(project) as setup:
-            draft.replace(project.file(content))
-            if not any((file.name, file.sha256) == (name, content) for file in setup.files):
-                setup.files.append(_named(setup, name, content, size))
+        receive(folder, name, stream, size)
+        return add_drop(project, folder, replaces)
     finally:
-        remove(draft)
-    setup = project.read().setup
-    roles = {
-        file.id: _guess_role(project, setup, file) for file in setup.files if not file.role_chosen
-    }
-    with change_setup(project) as setup:
-        for file in setup.files:
-            file.role = file.role if file.role_chosen else roles.get(file.id, file.role)
+        remove(folder)
 
 
-def _named(setup: Setup, name: str, content: str, size: int) -> Upload:
-    """Give a file, and the set that it may become, names that no other has."""
-    stem = _ENDINGS.sub("", name) or name
-    names = distinct([*(file.name for file in setup.files), name])
-    set_names = distinct([CONSENSUS, *(file.set_name for file in setup.files), stem])
-    return Upload(name=names[-1], sha256=content, size=size, set_name=set_names[-1])
+def add_drop(project: Project, folder: Path, replaces: str = "") -> str:
+    """Take in the files of a drop as one step, and return what the user should be told of it.
 
-
-def _receive(name: str, stream: IO[bytes], size: int, draft: Path) -> str:
-    content = hashlib.sha256()
-    with draft.open("wb") as file:
-        while block := stream.read(min(1 << 20, size - file.tell())):
-            content.update(block)
-            file.write(block)
-        if file.tell() < size:
-            raise InputError(f"The upload of {name} was cut short. Please try again.")
-        file.flush()
-        os.fsync(file.fileno())
-    return content.hexdigest()
-
-
-def _guess_role(project: Project, setup: Setup, file: Upload) -> Role:
-    """Guess what a file is. One that cannot be read stays a matrix, and its card shows why."""
-    if ".gmt" in file.name.lower() or file.name.lower().endswith(".json"):
-        return "gene_sets"
-    try:
-        table = _table(project, file, "matrix")
-    except InputError:
-        with suppress(InputError):  # Only a sheet may have rows of different lengths.
-            ragged = _table(project, file, "sheet")
-            if max(ragged.rows, len(ragged.header)) < 1000:
-                return "sheet"
-        return "matrix"
-    rows, columns = table.rows, len(table.header)
-    if columns == 1:
-        return "gene_sets"
-    if (
-        columns < 20
-        and rows >= 100
-        and module_column(table.header[1:])
-        and not _SAMPLE_WORDS & set(words(table.header[0]))
-    ):
-        return "assignment"
-    if table.samples is not None or table.sheet or columns > 500:
-        return "matrix"
-    numeric = [any(map(is_number, table.text(at, 20))) for at in range(columns)]
-    small = rows <= SAMPLES and rows * columns < 500_000
-    if small and _lists_samples(table, numeric, _other_headers(project, setup, file)):
-        return "sheet"
-    if rows < 1000 and columns < 100 and _SAMPLE_WORDS & set(words(table.header[0])):
-        return "sheet"
-    if columns == 2 and rows >= 200 and any(table.header):
-        return "gene_map"
-    return "matrix" if rows >= 1000 or sum(numeric) >= max(4, 0.8 * columns - 1) else "sheet"
-
-
-def _table(project: Project, file: Upload, role: Role) -> Table:
-    reader = project.reader(Setup(files=[file.model_copy(update={"role": role})]))
-    return reader.table(*reader.files.files)
-
-
-def _other_headers(project: Project, setup: Setup, file: Upload) -> list[list[str]]:
-    headers = []
-    for other in setup.files:
-        if other.id != file.id:
-            with suppress(InputError):
-                headers.append(_table(project, other, "matrix").header)
-    return headers
-
-
-def _lists_samples(table: Table, numeric: list[bool], headers: list[list[str]]) -> bool:
-    """Tell whether a column names the columns of another file.
-
-    Matching is costly, so numbers are taken for ids only in the first two columns.
+    `replaces` is the id of the file that they correct.
     """
-    ids = {str(at): table.text(at) for at, numbers in enumerate(numeric) if at < 2 or not numbers}
-    sheet = Sheet(table.name, pd.DataFrame(ids, dtype=object))
-    return any(
-        len(in_sheets(header, [sheet])) > max(3, min(len(header), table.rows) / 2)
-        for header in headers
-    )
+    project.check_access("edit")
+    told = []
+    try:
+        files = arrivals(folder)
+        if replaces and len(files) > 1:
+            raise InputError("Choose one file to replace it with.")
+        with change_setup(project) as record:
+            for name, content, path in files:
+                new = Upload(name=name, sha256=content, size=path.stat().st_size, set_name="")
+                path.replace(project.file(content))
+                told.append(_take(project, record.setup, new, replaces))
+            _find_sheets(project, record)
+    finally:
+        remove(folder)
+    return " ".join(filter(None, told))
+
+
+def use_again(project: Project, file_id: str) -> None:
+    """Put a file that was left aside back into the setup, in place of any other version of it."""
+    with change_setup(project) as record:
+        file, setup = file_of(record.files, file_id).model_copy(deep=True), record.setup
+        if not any(map(file.same_as, setup.files)):
+            twins = [at for at, f in enumerate(setup.files) if f.first_id == file.first_id]
+            if twins:
+                file.set_name = setup.files[twins[0]].set_name
+                setup.files[twins[0]] = file
+            else:
+                _append(setup, file)
+
+
+def add_part(project: Project, file_id: str) -> None:
+    """Add the next worksheet of a file that the setup does not use yet."""
+    with change_setup(project) as record:
+        if not _next_part(project, record.setup, file_of(record.setup.files, file_id)):
+            raise InputError("All of its worksheets are in use.")
+
+
+def _take(project: Project, setup: Setup, new: Upload, replaces: str) -> str:
+    if replaces:
+        return _replace(setup, file_of(setup.files, replaces), new)
+    if twin := next((f for f in setup.files if (f.name, f.sha256) == (new.name, new.sha256)), None):
+        return "" if _next_part(project, setup, twin) else f"{new.name} is in the project already."
+    namesakes = (file for file in setup.files if file.name == new.name)
+    if old := next((file for file in namesakes if _corrects(project, file, new)), None):
+        return _replace(setup, old, new)
+    for file in _tables_in(project, new) or [_guessed(project, setup, new)]:
+        _append(setup, file)
+    return ""
+
+
+def _guessed(project: Project, setup: Setup, file: Upload) -> Upload:
+    return roles.with_role(file, roles.guess_role(project, file, setup.with_role("matrix")))
+
+
+def _append(setup: Setup, file: Upload) -> None:
+    """Add a file, with names for it and for its set that no other has."""
+    if len(setup.files) >= MOST_FILES:
+        raise InputError(f"A project takes {MOST_FILES} files. Put per-sample files into one zip.")
+    stem = file.set_name or _ENDINGS.sub("", file.part or file.name) or file.name
+    sets = setup.with_role("assignment") if file.set_name and file.role != "matrix" else setup.files
+    file.set_name = distinct([CONSENSUS, *(other.set_name for other in sets), stem])[-1]
+    file.name = _free_name(setup, file)
+    setup.files.append(file)
+
+
+def _free_name(setup: Setup, file: Upload) -> str:
+    others = dict.fromkeys(other.name for other in setup.files if other.sha256 != file.sha256)
+    return distinct([*others, file.name])[-1]
+
+
+def _replace(setup: Setup, old: Upload, new: Upload) -> str:
+    """Give every use of a file another content. Its role, set and corrections stay."""
+    uses = [file for file in setup.files if (file.name, file.sha256) == (old.name, old.sha256)]
+    name = old.name
+    for file in uses if new.sha256 != old.sha256 else ():
+        file.corrects = file.first_id
+        file.id, file.sha256, file.size, file.simulated = new_id(), new.sha256, new.size, False
+    for file in uses:
+        file.name = _free_name(setup, new)
+    return f"{new.name} has replaced {'its earlier version' if name == new.name else name}."
+
+
+def _corrects(project: Project, old: Upload, new: Upload) -> bool:
+    """Tell whether a namesake is a new version of a file, and not, say, another cohort's."""
+    new = old.model_copy(update={"sha256": new.sha256})
+    if old.role == "gene_sets":
+        return True
+    try:
+        before = roles.table_of(project, old, old.role)
+    except InputError:
+        return True
+    if old.role == "matrix":
+        one, other = roles.matrix_of(project, old), roles.matrix_of(project, new)
+        return other is not None and (one is None or _same_data(one, other))
+    with suppress(InputError):
+        ids = set(roles.table_of(project, new, old.role).text(0))
+        return len(ids.intersection(before.text(0))) > before.rows / 2
+    return False
+
+
+def _same_data(first: Matrix, second: Matrix) -> bool:
+    """Tell whether two matrices measure the same samples, rather than the same subjects."""
+    one, other = (m.values[~m.values.index.duplicated()] for m in (first, second))
+    one, other = one.align(other, join="inner")
+    if 2 * one.shape[1] <= first.values.shape[1] or one.empty:
+        return False
+    varied = one.std(axis=1).nlargest(300).index
+    # Shares of each sample's total rank alike before and after a correction for depth.
+    one, other = (m.loc[varied].rank().rank(axis=1) for m in (one, other))
+    with np.errstate(all="ignore"):
+        return bool(one.T.corrwith(other.T).median() > 0.8)
+
+
+def _parts(project: Project, file: Upload) -> list[Upload]:
+    """Return a file once for each worksheet, or each file of a zip."""
+    try:
+        names = list(roles.table_of(project, file).worksheets)
+    except InputError as error:
+        names = error.parts if isinstance(error, WhichPart) else []
+    whole = {"role": "matrix", "role_chosen": False, "corrects": None, "set_name": ""}
+    return [
+        file.model_copy(update=whole | {"id": new_id(), "reading": {"worksheet": name}})
+        for name in names
+    ]
+
+
+def _tables_in(project: Project, file: Upload) -> list[Upload]:
+    """Return a workbook's sets and its sample sheet, unless it has one table or is ambiguous."""
+    parts = _parts(project, file)
+    if not 1 < len(parts) <= SETS + 1:
+        return []
+    read = [(part, roles.matrix_of(project, part)) for part in parts]
+    found = [(p, m) for p, m in read if m and m.values.shape[1] >= _FEWEST_SAMPLES]
+    if not found:
+        return []
+    largest = max((matrix for _, matrix in found), key=lambda matrix: matrix.values.size)
+    genes = largest.values.index
+    sets = [(part, m) for part, m in found if m.values.index.isin(genes).mean() > 0.5]
+    if any(_same_data(a, b) for at, (_, a) in enumerate(sets) for _, b in sets[:at]):
+        return []
+    chosen = [part for part, _ in sets]
+    for part in (part for part in parts if part not in chosen):
+        with suppress(InputError):
+            if roles.role_beside(project, roles.table_of(project, part), chosen) == "sheet":
+                return [*chosen, roles.with_role(part, "sheet")]
+    return chosen if len(chosen) > 1 else []
+
+
+def _next_part(project: Project, setup: Setup, file: Upload) -> bool:
+    """Add a worksheet that is not in use. Tell whether there was one."""
+    parts = _parts(project, file)
+    used = {other.part for other in setup.files if other.sha256 == file.sha256}
+    if "" in used:
+        with suppress(InputError):
+            header = roles.table_of(project, file).header
+            used |= {p.part for p in parts if roles.table_of(project, p).header == header}
+    left = [part for part in parts if part.part not in used] if len(parts) > 1 else []
+    if left:
+        _append(setup, _guessed(project, setup, left[0]))
+    return bool(left)
+
+
+def _find_sheets(project: Project, record: Record) -> None:
+    """Correct the one guess that needs a later file: numbers about samples are no matrix.
+
+    A role stands once the user has chosen it, or has run an analysis with it.
+    """
+    run = {file.id for analysis in record.analyses for file in analysis.setup.files}
+    for file in sorted(record.setup.with_role("matrix"), key=lambda file: file.size):
+        larger = [other for other in record.setup.with_role("matrix") if other.size > file.size]
+        if not file.role_chosen and file.id not in run:
+            with suppress(InputError):
+                if roles.role_beside(project, roles.table_of(project, file), larger) == "sheet":
+                    record.setup.files[record.setup.files.index(file)] = roles.with_role(
+                        file, "sheet"
+                    )

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from cegn_dash.cache import memoize
 from cegn_dash.model.errors import InputError
 from cegn_dash.pipeline.runner import NotStored
-from cegn_dash.resampling.run import evidence_key
+from cegn_dash.resampling.run import evidence_keys
 from cegn_dash.results.result import Result
-from cegn_dash.storage.results import with_evidence
-from cegn_dash.storage.schema import Analysis, Setup
+from cegn_dash.storage.schema import Analysis, Record, Setup
 from cegn_dash.workspace.projects.project import Project
 
 CUT_OPTIONS = (
@@ -42,19 +41,19 @@ def visitor_setup(analysis: Analysis, options: Mapping[str, str]) -> Setup:
     )
 
 
-def visitor_result(project: Project, analysis: Analysis, setup: Setup) -> Result:
-    """Return the result of a visitor's cut, which must need no costly stage."""
+def visitor_result(project: Project, record: Record, analysis: Analysis) -> Result:
+    """Return the result of the visitor's cut in a record's setup. It must need no costly stage."""
+    setup = record.setup
     if setup.identity == analysis.setup.identity:
-        return project.result(analysis)
+        return project.result(analysis, record)
     result = memoize(
         ("visitor cut", project.folder, setup.identity),
         lambda: _cut(project, setup),
         lambda found: found.prepared.nbytes,
     )
-    evidence = project.evidence(analysis)
-    if evidence.exists() and evidence_key(result) == evidence_key(project.result(analysis)):
-        return with_evidence(result, evidence)
-    return result
+    tried = analysis.model_copy(update={"evidence_keys": evidence_keys(result)})
+    project.complete_keys(record)
+    return project.completed(result, tried, record)
 
 
 def _cut(project: Project, setup: Setup) -> Result:

@@ -1,0 +1,61 @@
+// Buttons. They have no ids, so no two can share one: a press goes to the store "press", once, and
+// only after what was typed before it has been saved.
+(() => {
+  const pressed = new Set();
+  const refused = () => document.querySelector(".field [aria-invalid=true]:not(.note *)");
+  let turn = Promise.resolve();
+
+  async function press(button) {
+    const { action: name, key } = button.dataset;
+    const inputs = [...document.querySelectorAll("input[data-field]")];
+    const fields = Object.fromEntries(inputs.map((input) => [input.dataset.field, input.value]));
+    const data = { name, key, fields, pathname: location.pathname, turn: Math.random() };
+    const which = `${name} ${key}`;
+    if (pressed.has(which)) return;
+    pressed.add(which);
+    await (turn = turn.then(async () => {
+      await cegn.calm("changing");
+      if (name === "start" && refused()) {
+        refused().closest("details")?.toggleAttribute("open", true);
+        refused().focus();
+        return cegn.tell("Nothing was started. Correct the marked field first, or press Escape in it.", "yellow");
+      }
+      cegn.set("press", { data });
+    }));
+    await cegn.calm("waiting");
+    pressed.delete(which);
+  }
+
+  // A link is followed once the screen has caught up with what was typed, as it names the result.
+  async function download(link) {
+    await cegn.calm("waiting");
+    if (link.isConnected) link.click();
+  }
+
+  document.addEventListener(
+    "click",
+    (event) => {
+      const target = event.target.closest("button, a[href]");
+      if (!target) return;
+      const again = event.detail > 1 && !target.matches("[data-action=undo], [data-action=redo], #theme-switch");
+      const early = event.isTrusted && target.matches("a[download]") && document.querySelector("[data-busy], [data-sent]");
+      if (again || early) {
+        event.preventDefault();
+        event.stopPropagation();
+        if (!again) download(target);
+      } else if (target.dataset.action) {
+        if (document.activeElement.closest(".field") && event.isTrusted) document.activeElement.blur();
+        press(target);
+      }
+    },
+    true,
+  );
+
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.matches(".field [data-field]")) {
+      event.target.closest(".row, .stack").querySelector("[data-action]")?.click();
+    } else if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z" && !event.target.matches("input, textarea")) {
+      document.querySelector(`header [data-action=${event.shiftKey ? "redo" : "undo"}]`)?.click();
+    }
+  });
+})();
