@@ -111,8 +111,7 @@ def gene_categories(result: Result, *, module: Module = None, column: Category =
     """Draw each category's share among a module's top genes by kME (Mason, Figure 3)."""
     color = chosen_module(result, module)
     categories = result.enrichment.categories(chosen_category(result, column))
-    kme = result.membership.own(None, color)
-    ranked = categories.iloc[np.argsort(-kme, kind="stable")]
+    ranked = categories.iloc[result.membership.top(None, color)]
     ranked = ranked[ranked != ""]
     tops = np.unique(np.geomspace(min(20, len(ranked)), len(ranked), 60).round().astype(int))
     common = sorted(ranked.value_counts().index[:8], key=natural_key)

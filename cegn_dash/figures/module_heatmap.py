@@ -59,7 +59,7 @@ def module_heatmap(result: Result, *, module: Module = None, set_name: SetName =
             downward=True,
             domain=[0.28, 1],
             showticklabels=len(genes) <= 30,
-            title={"text": "Genes, by kME"},
+            title={"text": f"Genes, by {result.membership.ranked_by}"},
             **small,
         ),
         "yaxis2": axis("Eigengene", domain=[0, 0.25], showgrid=False),

@@ -70,7 +70,7 @@ class ModuleEnrichment:
         return {f"M{number}": genes for number, genes in members(labels).items()}
 
     def top_genes(self, color: str) -> Ints:
-        """Return the positions of the genes with the highest consensus kME for a module."""
+        """Return the positions of the genes with the strongest consensus kME for a module."""
         return self.membership.top(None, color, self.top_list)
 
     def test(self, lists: dict[str, Ints]) -> pd.DataFrame:

@@ -33,7 +33,10 @@ class GeneRankings:
     top_list: int
 
     def rankings(self, significance: pd.DataFrame, color: str) -> dict[Ranking, Ints]:
-        """Return each set's top genes by kME, and by t in the direction that the module moves."""
+        """Return each set's top genes by kME, and by t in the direction that the module moves.
+
+        In an unsigned network a module's genes move both ways, so both rankings go by size.
+        """
         membership = self.membership
         lists = {
             Ranking("kME", name): membership.top(name, color, self.top_list)
@@ -46,7 +49,7 @@ class GeneRankings:
             t = rows["t"].to_numpy(float)
             kme = self.kme_beside(str(name), color)
             direction = 1 if np.nansum(t[inside] * kme[inside]) >= 0 else -1
-            order = np.argsort(-direction * t, kind="stable")
+            order = membership.strongest_first(direction * t)
             lists[Ranking("t", str(name))] = order[: self.top_list]
         return lists
 

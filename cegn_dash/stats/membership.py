@@ -5,6 +5,7 @@ R's `signedKME`, `consensusKME` and `intramodularConnectivity`.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,8 @@ from cegn_dash.network.correlation import correlation
 from cegn_dash.parallel import in_order
 from cegn_dash.stats.eigengene_networks import stacked
 from cegn_dash.stats.p_values import correlation_p, fisher
+
+Signed = TypeVar("Signed", Floats, "pd.Series[float]")
 
 
 def consensus_kme(sets: list[Floats], quantile: float) -> Floats:
@@ -72,9 +75,9 @@ class Membership:
         columns = {key: kme[:, self.colors.index(color)] for key, kme in self._in_network.items()}
         return columns[name] if name else self._combined(columns)
 
-    def top(self, name: str | None, color: str, count: int) -> Ints:
-        """Return the positions of the genes with the highest such kME, members or not."""
-        return np.argsort(-self.own(name, color), kind="stable")[:count]
+    def top(self, name: str | None, color: str, count: int | None = None) -> Ints:
+        """Return the positions of the genes with the strongest such kME, members or not."""
+        return self.strongest_first(self.own(name, color))[:count]
 
     def _defining(self, sets: dict[str, Array]) -> list[Array]:
         """Return the values of the sets that define a module: if exclusive, those that have it."""
@@ -126,6 +129,14 @@ class Membership:
                     )
         return {name: kme for name, kme in found.items() if kme.notna().any()}
 
+    def nearest(self, gene: str) -> dict[str, tuple[str, float]]:
+        """Return the module of a gene's strongest kME, and that kME with its sign, by set."""
+        found = {}
+        for name, kme in self.of_gene(gene).items():
+            color = str(self.strength(kme).idxmax())
+            found[name] = color, float(kme[color])
+        return found
+
     def hubs_of(self, color: str, *, kim: bool = True) -> dict[str, pd.DataFrame]:
         """Return a module's genes with their kme and kim, in each set and for the consensus."""
         genes, at = self.genes[color], self.colors.index(color)
@@ -154,9 +165,23 @@ class Membership:
             threshold=network.hard_threshold,
         )
 
-    def strength(self, kme: "pd.Series[float]") -> "pd.Series[float]":
-        """Return what ranks hubs: kME, or its size where the network is unsigned."""
-        return kme.abs() if self.parameters.network.network_type == "unsigned" else kme
+    @property
+    def unsigned(self) -> bool:
+        """Whether a gene that opposes an eigengene belongs to it as well as one that follows it."""
+        return self.parameters.network.network_type == "unsigned"
+
+    @property
+    def ranked_by(self) -> str:
+        """The name of what ranks genes: kME or |kME|."""
+        return "|kME|" if self.unsigned else "kME"
+
+    def strength(self, values: Signed) -> Signed:
+        """Return what ranks genes: their kME or t, or its size where the network is unsigned."""
+        return abs(values) if self.unsigned else values
+
+    def strongest_first(self, values: Floats) -> Ints:
+        """Return the positions of genes by falling `strength`, with the unknown ones last."""
+        return np.argsort(-self.strength(values), kind="stable")
 
     @cached_property
     def hubs(self) -> pd.DataFrame:
@@ -171,7 +196,7 @@ class Membership:
 
     @cached_property
     def top_hubs(self) -> list[list[str]]:
-        """The five genes of each module with the highest consensus kME."""
+        """The five genes of each module with the strongest consensus kME."""
         return [self.ranked(color).index[:5].tolist() for color in self.colors]
 
     def ranked(self, color: str, name: str = CONSENSUS) -> "pd.Series[float]":
