@@ -10,6 +10,7 @@ from typing import Any
 import tomli_w
 
 from cegn_dash import __version__
+from cegn_dash.export.seeds import seeded_otherwise
 from cegn_dash.model.errors import InputError
 from cegn_dash.results.result import Result
 
@@ -26,19 +27,25 @@ _PATH_OPTIONS = (
 
 
 def config_text(result: Result) -> str:
-    """Return the inputs and every option, with β as it was resolved."""
+    """Return the inputs and every option, with β as it was resolved.
+
+    A run has one seed, so evidence from any other is left to the provenance.
+    """
     powers = set(result.powers.values())
     resolved = {"power": powers.pop() if len(powers) == 1 else result.powers}
+    apart = seeded_otherwise(result)
     options = result.files.options() | result.parameters.options() | resolved
+    options |= dict.fromkeys(apart, 0)
     kept = {
         name: _plain(value) for name, value in options.items() if value not in (None, [], {}, ())
     }
     versions = {"cegn-dash": __version__, "python": platform.python_version()} | {
         name: version(name) for name in ("numpy", "scipy", "pandas", "numba")
     }
-    return tomli_w.dumps(
-        kept | {"provenance": {"versions": versions, "sha256": result.files.hashes}}
-    )
+    provenance: dict[str, Any] = {"versions": versions, "sha256": result.files.hashes}
+    if apart:
+        provenance["other_seeds"] = apart
+    return tomli_w.dumps(kept | {"provenance": provenance})
 
 
 def input_paths(inputs: Mapping[str, Any]) -> list[Path]:

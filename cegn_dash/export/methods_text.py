@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from cegn_dash.catalogue.subjects import check_subjects
+from cegn_dash.export.seeds import seeds_text
 from cegn_dash.export.templating import render
 from cegn_dash.model.errors import counted
 from cegn_dash.model.notices import Dropped
@@ -58,6 +59,7 @@ def methods_paragraph(result: Result) -> str:
         transforms=_transforms(result),
         left_out=[_left_out(gone) for gone in result.prepared.dropped],
         powers=powers_text(result),
+        seeds=seeds_text(result),
         codes={notice.code for notice in result.notices},
         grey=int((result.labels == 0).sum()),
     )

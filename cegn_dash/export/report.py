@@ -8,6 +8,7 @@ from cegn_dash.catalogue.figures import not_drawn, report_charts
 from cegn_dash.catalogue.tables import report_tables
 from cegn_dash.charts.theme import page_width, themed
 from cegn_dash.export.methods_text import methods_paragraph, powers_text, references
+from cegn_dash.export.seeds import seeds_text
 from cegn_dash.export.templating import render
 from cegn_dash.model.parameters import FIELDS
 from cegn_dash.model.reading import READING_FIELDS
@@ -61,7 +62,7 @@ def html_report(result: Result, title: str = "Consensus eigengene networks") -> 
 
 
 def _settings(result: Result) -> list[tuple[str, str]]:
-    options = result.files.options() | result.parameters.options()
+    options = result.files.options() | result.parameters.options() | {"seed": seeds_text(result)}
     if options["power"] == "auto" and not options["hard_threshold"]:
         options["power"] = f"auto, which gave {powers_text(result)}"
     return [
