@@ -37,6 +37,7 @@ from cegn_dash.pipeline.runner import Runner
 from cegn_dash.pipeline.store import Store
 from cegn_dash.prep import quality
 from cegn_dash.resampling.run import ResamplingRun
+from cegn_dash.results.name_columns import with_name_columns
 from cegn_dash.results.result import Result
 from cegn_dash.simulation.example import example_gene_sets, example_tables
 from cegn_dash.simulation.study import simulate
@@ -264,6 +265,8 @@ def load(path: str | PathLike[str], analysis: str | None = None) -> Result:
 def compare(first: Result, second: Result) -> pd.DataFrame:
     """Return the genes that two results' modules share: first, second, overlap, p, fdr.
 
+    Where a result has names for its modules, `first_name` or `second_name` holds them.
+
     Args:
         first: An analysis.
         second: Another analysis of the same genes.
@@ -272,7 +275,8 @@ def compare(first: Result, second: Result) -> pd.DataFrame:
         >>> shared = cegn.compare(result, coarser).query("overlap > 0")
     """
     check_subjects(Result, first=first, second=second)
-    return shared_genes(first.assignment, second.assignment)
+    shared = shared_genes(first.assignment, second.assignment)
+    return with_name_columns(shared, {"first": first.names, "second": second.names})
 
 
 def table(result: Result, name: str, **choices: Any) -> pd.DataFrame:

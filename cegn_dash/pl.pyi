@@ -24,6 +24,7 @@ __all__ = [
     "merge_tree",
     "meta_modules",
     "module_change",
+    "module_groups",
     "module_heatmap",
     "module_pair",
     "module_preservation",
@@ -269,6 +270,20 @@ def module_change(result: Result, *, module: str | None = None, trait: str | Non
 
     Example:
         >>> figure = cegn.pl.module_change(trial, module="turquoise", trait="responder")
+    """
+
+def module_groups(
+    result: Result, *, module: str | None = None, column: str | None = None
+) -> Figure:
+    """Draw one module's eigengene in each group of samples, as boxes with a panel for each set.
+
+    Args:
+        result: An analysis.
+        module: A module's colour; by default, the largest.
+        column: A column of the sample sheet; by default, the first with a few groups.
+
+    Example:
+        >>> figure = cegn.pl.module_groups(result, module="blue", column="sex")
     """
 
 def module_heatmap(

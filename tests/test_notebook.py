@@ -25,6 +25,7 @@ FUNCTIONS = [
     *filter(inspect.isfunction, (getattr(cegn, name) for name in cegn.__all__)),
     *(getattr(cegn.pl, name) for name in cegn.pl.__all__),
     cegn.Result.save,
+    cegn.Result.with_names,
     cegn.Result.overlap_among,
     TraitTests.significance,
     TraitTests.across_groups,

@@ -34,7 +34,8 @@ class Entry(Generic[Made]):
     """A function in the catalogue.
 
     Its positional parameters are its subjects, such as `result`. Its keyword-only ones are its
-    choices, which have defaults and fit in JSON, so that a link can name them.
+    choices, which have defaults and fit in JSON, so that a link can name them. Unlike the function
+    itself, `make` adds the names of modules to the numbers.
     """
 
     make: Callable[..., Made]

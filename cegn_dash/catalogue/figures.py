@@ -1,7 +1,7 @@
 """The catalogue of figures. A function in `figures/` enters it by the decorator `figure`."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from cegn_dash.catalogue.entry import Entry, NothingToShow, import_all
+from cegn_dash.catalogue.naming import MODULE, naming_figure
 from cegn_dash.charts.chart import Chart
 from cegn_dash.model.thresholds import MODULES_SHOWN, SETS_SHOWN
 from cegn_dash.results.result import Result
@@ -57,16 +58,19 @@ def figure(
     variants: Callable[[Result], Iterable[Variant]] = lambda _: [Variant({})],
     *,
     example: str = "result",
+    modules: Sequence[str] = MODULE,
 ) -> Callable[[Draw], Draw]:
     """Enter a function that returns a chart, or raises `NothingToShow`.
 
     It is then in `cegn.pl`, and a screen can show it with its downloads. With a section it is also
     in the report, the export of figures and `cegn.plots`, once for each of its variants. `example`
-    has the arguments for the example in its docstring.
+    has the arguments for the example in its docstring. `modules` are the columns of its numbers
+    that hold the result's own modules.
     """
 
     def enter(draw: Draw) -> Draw:
-        _FIGURES[draw.__name__] = Figure(draw, section, place, variants, example)
+        named = naming_figure(draw, modules)
+        _FIGURES[draw.__name__] = Figure(named, section, place, variants, example)
         return draw
 
     return enter

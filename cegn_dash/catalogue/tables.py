@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from cegn_dash.catalogue.entry import Entry, NothingToShow, import_all
+from cegn_dash.catalogue.naming import MODULE, naming_table
 from cegn_dash.io.csv_writer import rounded
 from cegn_dash.results.result import Result
 
@@ -46,17 +47,21 @@ def table(
     report: tuple[int, str] | None = None,
     whole: bool = False,
     short: bool = False,
+    modules: Sequence[str] = MODULE,
+    notes: bool = False,
 ) -> Callable[[Make], Make]:
     """Enter a function that returns a table, or raises `NothingToShow`.
 
     `cegn.table` then has it, and a screen can show it with its download. With a `sheet`, which is
     its place in the workbook, every run writes it as a file of its name. `report` is its place and
     heading in the report, which shows its first rows unless it is `whole`. A `short` table, of many
-    numbers a gene, is rounded in files, which halves their size.
+    numbers a gene, is rounded in files, which halves their size. `modules` are the columns that
+    hold the result's own modules, and so get their names. With `notes` it gets their notes too.
     """
 
     def enter(make: Make) -> Make:
-        _TABLES[make.__name__] = Table(make, sheet, report, whole, short)
+        named = naming_table(make, modules, notes=notes)
+        _TABLES[make.__name__] = Table(named, sheet, report, whole, short)
         return make
 
     return enter

@@ -22,6 +22,7 @@ def boxes_by_panel(
     """Draw each table's values by group, under its heading and its entry in `tests`.
 
     A table has the columns sample, group and value, and subject where lines are to join them.
+    The axes' `titles` are already `plain`.
     """
     grid = Panels(len(panels), 3 if len(panels) != 4 else 2, 260, (0.06, 110))
     for at, (heading, table) in enumerate(panels.items()):
@@ -38,8 +39,8 @@ def boxes_by_panel(
             at,
             f"<b>{plain(heading, 28)}</b><br>{tests.get(heading, '')}",
             traces,
-            labelled_axis(labels, title={"text": plain(titles[0])}, fixedrange=True),
-            axis(plain(titles[1]) * (at % grid.columns == 0), **({"matches": "y"} if at else {})),
+            labelled_axis(labels, title={"text": titles[0]}, fixedrange=True),
+            axis(titles[1] * (at % grid.columns == 0), **({"matches": "y"} if at else {})),
         )
     return grid.chart(
         name,

@@ -14,8 +14,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from cegn_dash.modules.colors import color_hex
-
 Part = dict[str, Any]
 
 
@@ -52,12 +50,6 @@ def plain(text: object, most: int = 40) -> str:
     whole = str(text)
     short = whole if len(whole) <= most else f"{whole[: most // 2]}…{whole[-most // 2 + 1 :]}"
     return html.escape(short, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
-
-
-def swatch(name: str, *, text: bool = True) -> str:
-    """Label a module by a square of its colour and by its name."""
-    square = f'<span style="color:{color_hex(name)}">■</span>'
-    return f"{plain(name, 30)} {square}" if text else square
 
 
 def packed(values: ArrayLike, dtype: str = "f4") -> Part:

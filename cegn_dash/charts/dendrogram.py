@@ -1,13 +1,15 @@
 """A tree with bands of colour under its leaves, as R's `plotDendroAndColors`."""
 
+import html
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 import pandas as pd
 
 from cegn_dash.charts.chart import Chart, Part, axis, held_range, labelled_axis, packed, plain
+from cegn_dash.charts.module_labels import UNNAMED, WHOLE, ModuleNames, module_label
 from cegn_dash.charts.theme import ALERT, DIVERGING, ink_on
 from cegn_dash.model.arrays import Array, Floats, Ints
 from cegn_dash.modules.colors import color_hex
@@ -18,6 +20,10 @@ NAMED_LEAVES = 90
 BAND = 22
 _BAND_SLOTS = 140
 """About as many letters as fit along a band on a small screen."""
+_BAND_LETTER = 5.6
+"""The pixels of a letter on a band."""
+_FEWEST_LETTERS = 6
+"""A module's name is left off a band that has room for fewer of its letters."""
 
 
 def tree_line(tree: Floats, *, hang: float | None = 0.04) -> Part:
@@ -74,8 +80,17 @@ def draggable(chart: Chart, option: str) -> Chart:
     return replace(chart, layout=chart.layout | {"shapes": lines, "meta": meta})
 
 
-def band(values: Array, row: int, label: str, palette: Callable[[str], str] = color_hex) -> Part:
-    """Draw one row under the leaves: names in their colours, or numbers from −1 to 1."""
+def band(
+    values: Array,
+    row: int,
+    label: str,
+    palette: Callable[[str], str] = color_hex,
+    names: ModuleNames = UNNAMED,
+) -> Part:
+    """Draw one row under the leaves: levels in their colours, or numbers from −1 to 1.
+
+    A cell's `text` is its level, which a link can use. Modules' `names` show on hover.
+    """
     trace = {
         "type": "heatmap",
         "y0": row,
@@ -92,37 +107,65 @@ def band(values: Array, row: int, label: str, palette: Callable[[str], str] = co
             | scale
             | {"z": packed([values]), "hovertemplate": f"{label}: %{{z:.2f}}<extra></extra>"}
         )
-    codes, names = pd.factorize(values)
+    codes, levels = pd.factorize(values)
     steps = [
-        [(at + end) / len(names), palette(name)] for at, name in enumerate(names) for end in (0, 1)
+        [(at + end) / len(levels), palette(level)]
+        for at, level in enumerate(levels)
+        for end in (0, 1)
     ]
+    texts = {"text": [plain(level) for level in levels]}
+    if names:
+        texts["hovertext"] = [module_label(level, names, WHOLE) for level in levels]
     return trace | {
-        "z": packed([codes], "u1" if len(names) < 256 else "u4"),
+        "z": packed([codes], "u1" if len(levels) < 256 else "u4"),
         "zmin": -0.5,
-        "zmax": len(names) - 0.5,
+        "zmax": len(levels) - 0.5,
         "colorscale": steps,
-        "text": [np.array([plain(name) for name in names], object)[codes].tolist()],
-        "hovertemplate": f"{label}: %{{text}}<extra></extra>",
+        **{key: [np.array(own, object)[codes].tolist()] for key, own in texts.items()},
+        "hovertemplate": f"{label}: %{{{'hovertext' if names else 'text'}}}<extra></extra>",
     }
 
 
 def band_names(
-    names: Array, row: int, view: tuple[int, int], palette: Callable[[str], str] = color_hex
+    values: Array,
+    row: int,
+    view: tuple[int, int],
+    palette: Callable[[str], str] = color_hex,
+    names: ModuleNames = UNNAMED,
 ) -> list[Part]:
     """Write on a band the name of each stretch that has room for it, despite some stray leaves."""
     first, last = view
-    codes, levels = pd.factorize(names[first : last + 1])
+    codes, levels = pd.factorize(values[first : last + 1])
     slots = np.array_split(codes, min(_BAND_SLOTS, len(codes)))
     labels, start = [], first
     for code, run in groupby(slots, key=lambda slot: np.bincount(slot).argmax()):
-        name, leaves = levels[code], sum(map(len, run))
-        if name and len(name) + 1 <= _BAND_SLOTS * leaves / len(codes):
+        level, leaves = levels[code], sum(map(len, run))
+        spare = int(_BAND_SLOTS * leaves / len(codes)) - len(level) - 1
+        if level and spare >= 0:
             place = {"x": start + (leaves - 1) / 2, "y": row, "xref": "x", "yref": "y2"}
-            font = {"size": 10, "color": ink_on(palette(name))}
-            look = {"font": font, "bgcolor": palette(name), "borderpad": 0, "showarrow": False}
-            labels.append({"text": plain(name), **place, **look})
+            font = {"size": 10, "color": ink_on(palette(level))}
+            look = {"font": font, "bgcolor": palette(level), "borderpad": 0, "showarrow": False}
+            labels.append({"text": _within(level, names, spare), **place, **look})
         start += leaves
     return labels
+
+
+def _within(level: str, names: ModuleNames, spare: int) -> str:
+    """Return a level with as much of its name as fits into some `spare` letters."""
+    letters = spare - len(" ()")
+    fits = level in names and letters >= min(len(names[level]), _FEWEST_LETTERS)
+    return module_label(level, names, letters) if fits else plain(level)
+
+
+def band_width(labels: Sequence[Part], view: tuple[int, int]) -> int:
+    """Return the fewest pixels along which one band's `band_names` keep clear of each other."""
+    first, last = view
+    spans = [(label["x"], len(html.unescape(label["text"])) + 1) for label in labels]
+    spans = [(first - 0.5, 0), *spans, (last + 0.5, 0)]
+    densest = max(
+        (one + other) / 2 / (right - left) for (left, one), (right, other) in pairwise(spans)
+    )
+    return int(_BAND_LETTER * densest * (last - first + 1))
 
 
 def dendrogram(
@@ -135,6 +178,7 @@ def dendrogram(
     height_title: str,
     cut: float | None = None,
     linked: str | None = None,
+    band_modules: Mapping[str, ModuleNames] | None = None,
     view: tuple[int, int] | None = None,
     palette: Callable[[str], str] = color_hex,
     tree_height: int = 300,
@@ -143,16 +187,20 @@ def dendrogram(
     """Draw a tree over its bands.
 
     `leaves` names the leaves at given positions of the input. A click on the band `linked` opens a
-    module, and `view` is the range of leaves shown.
+    module, and `view` is the range of leaves shown. `band_modules` has the names of the modules
+    of some bands.
     """
     order = leaf_order(tree)
     first, last = view or (0, len(order) - 1)
-    traces, written = [tree_line(tree)], []
+    traces, written, widths = [tree_line(tree)], [], [0]
     for row, (label, values) in enumerate(bands.items()):
         link = {"meta": {"link": "module?module={text}"}} if label == linked else {}
-        traces.append(band(values[order], row, plain(label), palette) | link)
+        own = (band_modules or {}).get(label, UNNAMED)
+        traces.append(band(values[order], row, plain(label), palette, own) | link)
         if values.dtype.kind != "f":
-            written += band_names(values[order], row, (first, last), palette)
+            labels = band_names(values[order], row, (first, last), palette, own)
+            written += labels
+            widths.append(band_width(labels, (first, last)))
 
     shown = np.arange(first, last + 1) if last - first < named else np.empty(0, int)
     names = [plain(text, 26) for text in leaves(order[shown])]
@@ -199,5 +247,6 @@ def dendrogram(
         columns = {label: values[order] for label, values in bands.items()}
         return pd.DataFrame({"leaf": list(leaves(order))} | columns)
 
-    crowded = view is None and len(names) > NAMED_LEAVES
-    return Chart(name, title, traces, layout, data, 8 * len(names) + 160 if crowded else 0)
+    widths.append(len(names) * (8 if len(names) >= 100 else 9))
+    margins = 30 + max(60, 7 * min(26, max(map(len, bands), default=0)))
+    return Chart(name, title, traces, layout, data, max(widths) + margins)

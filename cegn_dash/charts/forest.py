@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from cegn_dash.charts.chart import Chart, Part, axis, labelled_axis, plain, rule, swatch
+from cegn_dash.charts.chart import Chart, Part, axis, labelled_axis, plain, rule
 from cegn_dash.charts.heatmap import written
+from cegn_dash.charts.module_labels import ModuleNames, room_for_names, swatches
 from cegn_dash.charts.theme import category
 from cegn_dash.model.thresholds import FDR
 
@@ -14,7 +15,13 @@ _RATIOS = [0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 30, 100]
 
 
 def forest(
-    name: str, title: str, table: pd.DataFrame, colors: Sequence[str], measure: str, link: str
+    name: str,
+    title: str,
+    table: pd.DataFrame,
+    colors: Sequence[str],
+    names: ModuleNames,
+    measure: str,
+    link: str,
 ) -> Chart:
     """Draw a row for each module, in which each set has a point and an interval.
 
@@ -53,11 +60,12 @@ def forest(
         "height": 130 + len(colors) * max(22, 6 + 10 * len(sets)),
         "margin": {"t": 40, "b": 60},
         "xaxis": axis(measure, **(scale if ratio else {})),
-        "yaxis": labelled_axis(map(swatch, colors), downward=True, fixedrange=True),
+        "yaxis": labelled_axis(swatches(colors, names), downward=True, fixedrange=True),
         "shapes": [rule(int(ratio), upright=True)],
         "showlegend": len(sets) > 1,
     }
-    chart = Chart(name, title, traces, layout, lambda: table, 480, 860)
+    left = room_for_names(colors, names)
+    chart = Chart(name, title, traces, layout, lambda: table, 480 + left, 860 + left)
     return chart.with_legend(f"Bars are 95% intervals, and a full point has an FDR under {FDR}.")
 
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from cegn_dash.charts.chart import Chart, Panels, Part, labelled_axis, packed, plain, swatch
+from cegn_dash.charts.chart import Chart, Panels, Part, labelled_axis, packed, plain
+from cegn_dash.charts.module_labels import UNNAMED, ModuleNames, room_for_names, swatches
 from cegn_dash.charts.theme import BLANK
 from cegn_dash.model.arrays import Array, Floats
 
@@ -42,14 +43,21 @@ def table_heatmap(
     color_axis: Part,
     data: Callable[[], pd.DataFrame],
     *,
-    module_columns: bool = False,
+    row_names: ModuleNames = UNNAMED,
+    column_names: ModuleNames | None = None,
     titles: tuple[str, str] = ("", ""),
 ) -> Chart:
-    """Draw modules against anything, one panel a set: side by side if narrow, else stacked."""
+    """Draw modules against anything, one panel a set: side by side if narrow, else stacked.
+
+    With `column_names`, be they empty, the columns are modules too.
+    """
     across = max(1, min(len(panels), 22 // max(len(columns), 3)))
-    labels = [swatch(label) if module_columns else plain(label, 32) for label in columns]
-    longest = min(32, max(map(len, columns)) + 3 * module_columns)
-    below = int(30 + 4.6 * longest) + (20 if titles[0] else 0)
+    labels, longest = [plain(label, 32) for label in columns], max(map(len, columns))
+    if column_names is not None:
+        labels, longest = swatches(columns, column_names), longest + 3
+    slanted = 0.71 * room_for_names(columns, column_names or UNNAMED)
+    below = int(30 + 4.6 * min(32, longest) + slanted) + (20 if titles[0] else 0)
+    left = max(room_for_names(rows, row_names), int(slanted))
     row_height = 22 if len(rows) < 30 else 15
     cell_width = 30 if len(columns) <= 40 else 18
     grid = Panels(len(panels), across, max(30, len(rows) * row_height), (0.02, below + 30))
@@ -58,7 +66,7 @@ def table_heatmap(
         first = at % grid.columns == 0
         x = labelled_axis(labels, tickangle=-45, title={"text": plain(titles[0])}, fixedrange=True)
         y = labelled_axis(
-            map(swatch, rows),
+            swatches(rows, row_names),
             downward=True,
             showticklabels=first,
             fixedrange=True,
@@ -72,8 +80,8 @@ def table_heatmap(
         title,
         data,
         below=max(below, bar_length - grid.height),
-        min_width=220 + cell_width * len(columns) * grid.columns,
-        max_width=240 + max(64 * len(columns), 130) * grid.columns,
+        min_width=220 + left + max(cell_width * len(columns), 90) * grid.columns,
+        max_width=240 + left + max(64 * len(columns), 130) * grid.columns,
         coloraxis=color_axis | {"colorbar": color_axis["colorbar"] | {"len": bar_length}},
         plot_bgcolor=BLANK,
     )

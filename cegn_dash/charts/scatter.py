@@ -10,11 +10,17 @@ from cegn_dash.charts.theme import MUTED, category
 
 
 def scatter_by_set(
-    name: str, title: str, sets: Mapping[str, pd.DataFrame], tests: Mapping[str, str] | None = None
+    name: str,
+    title: str,
+    sets: Mapping[str, pd.DataFrame],
+    tests: Mapping[str, str] | None = None,
+    *,
+    titles: Mapping[str, str] | None = None,
 ) -> Chart:
     """Draw each table's second column against its first, with its index naming the points.
 
     A heading has the set's entry in `tests`, or else plain r. A p is the design's to give.
+    An axis has its column's entry in `titles`, which is already `plain`, or else its heading.
     """
     grid = Panels(len(sets), 3 if len(sets) != 4 else 2, 240, (0.06, 90))
     for at, (heading, table) in enumerate(sets.items()):
@@ -51,7 +57,7 @@ def scatter_by_set(
                     "hoverinfo": "skip",
                 }
             )
-        across, up = (plain(label) for label in table.columns)
+        across, up = ((titles or {}).get(label) or plain(label) for label in table.columns)
         same = [{"matches": letter} if at else {} for letter in "xy"]
         grid.add(
             at,
@@ -64,5 +70,6 @@ def scatter_by_set(
         name,
         title,
         lambda: pd.concat(sets, names=["set", "point"]).reset_index(allow_duplicates=True),
+        min_width=(260 if titles or tests else 190) * grid.columns + 50,
         max_width=480 * grid.columns + 80,
     )

@@ -1,5 +1,6 @@
 """Colours and type of charts. Every scale but R's module colours suits colour-blind readers."""
 
+import textwrap
 from typing import TYPE_CHECKING, Any, Literal
 
 from cegn_dash.charts.chart import Chart, Part, plain
@@ -68,15 +69,16 @@ def for_notebook(chart: Chart) -> "Figure":
     from plotly.graph_objects import Figure
 
     drawn = themed(chart, "print")
-    layout, room = drawn["layout"], 34
+    lines = textwrap.wrap(chart.title, int(page_width(chart) / 7.2), max_lines=4, placeholder="…")
+    layout, room = drawn["layout"], 16 + 18 * max(len(lines), 1)
     margin = layout.get("margin", {})
     layout["title"] = {
-        "text": plain(chart.title, 120),
+        "text": "<br>".join(plain(line, len(line)) for line in lines),
         "font": {"size": 14},
         "x": 0.01,
         "y": 1,
         "yanchor": "top",
-        "pad": {"t": 10},
+        "pad": {"t": 10 if len(lines) < 2 else 20},  # Plotly sets several lines a line higher.
     }
     layout["margin"] = margin | {"t": margin.get("t", 30) + room}
     layout["height"] += room

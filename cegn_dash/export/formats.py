@@ -38,7 +38,7 @@ def _gmt(result: Result) -> str:
             color: result.prepared.genes[result.membership.genes[color]].tolist()
             for color in result.colors
         },
-        "module",
+        dict.fromkeys(result.colors, "module") | result.names,
     )
 
 

@@ -10,6 +10,7 @@ from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import distinct, resolve
 from cegn_dash.model.study import CONSENSUS
 from cegn_dash.modules.colors import color_hex
+from cegn_dash.results.name_columns import with_name_columns, with_notes_column
 from cegn_dash.results.result import Result
 
 GENES, EDGES, MOST_GENES = 100, 500, 2000
@@ -78,7 +79,8 @@ def module_graph(
             "weight": weight[kept].astype(float),
         }
     )
-    return Graph(nodes.set_axis(distinct(nodes.columns), axis=1), links)
+    nodes = nodes.set_axis(distinct(nodes.columns), axis=1)
+    return Graph(with_name_columns(nodes, {"color": result.names}), links)
 
 
 def eigengene_network(result: Result) -> Graph:
@@ -97,4 +99,6 @@ def eigengene_network(result: Result) -> Graph:
     edges = pd.DataFrame(
         ends | {"weight": (1 + np.min(list(by_set.values()), axis=0)) / 2} | by_set
     )
-    return Graph(nodes.assign(meta_module=networks.meta_modules[CONSENSUS]), edges)
+    nodes = with_name_columns(nodes, {"id": result.names})
+    nodes = nodes.assign(meta_module=networks.meta_modules[CONSENSUS])
+    return Graph(with_notes_column(nodes, result.module_notes, "id"), edges)

@@ -1,21 +1,25 @@
 """A result in an AnnData object."""
 
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
+from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.catalogue.subjects import check_subjects
 from cegn_dash.export.config import config_text
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import distinct
 from cegn_dash.results.result import Result
+from cegn_dash.tables.genes_and_modules import notes
 
 
 def to_anndata(result: Result, data: Any = None) -> Any:
     """Return a copy of `data`, or else the prepared values, with the result added by id.
 
     `var` gains `module` and `module_color`, `obsm["eigengenes"]` the eigengenes, `varm["kME"]` the
-    consensus kME, and `uns["cegn"]` the settings. What was not analysed is missing.
+    consensus kME, and `uns["cegn"]` the settings. What was not analysed is missing. Modules' names
+    go to `var["module_name"]`, and the table of notes to `uns["cegn_notes"]`.
 
     Args:
         result: An analysis.
@@ -43,6 +47,8 @@ def to_anndata(result: Result, data: Any = None) -> Any:
     modules = result.modules.set_index("gene").reindex(data.var_names)
     data.var["module"] = modules["module"].astype("Int64").array
     data.var["module_color"] = pd.Categorical(modules["color"].astype(object))
+    if result.names:
+        data.var["module_name"] = pd.Categorical(modules["color"].map(result.names).astype(object))
     data.obsm["eigengenes"] = (
         result.eigengenes[result.colors].set_axis(samples).reindex(data.obs_names)
     )
@@ -51,6 +57,9 @@ def to_anndata(result: Result, data: Any = None) -> Any:
     )
     data.varm["kME"] = kme.reindex(data.var_names)
     data.uns["cegn"] = config_text(result)
+    with suppress(NothingToShow):
+        written = notes(result)
+        data.uns["cegn_notes"] = _keyed(written).astype({"genes": int})
     return data
 
 

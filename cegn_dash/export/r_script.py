@@ -7,6 +7,7 @@ import pandas as pd
 from cegn_dash.export.templating import render
 from cegn_dash.io.csv_writer import write_csv
 from cegn_dash.model.parameters import Parameters
+from cegn_dash.results.name_columns import with_name_columns
 from cegn_dash.results.result import Result
 
 
@@ -18,7 +19,8 @@ def write_r_script(result: Result, folder: Path) -> None:
     for name, file in zip(names, files, strict=True):
         write_csv(result.prepared.sets[name].reset_index(allow_duplicates=True), folder / file)
     write_csv(pd.DataFrame({"file": files, "set": names}), folder / "sets.csv")
-    write_csv(result.modules[["gene", "module", "color"]], folder / "modules.csv")
+    modules = result.modules[["gene", "module", "color"]]
+    write_csv(with_name_columns(modules, {"color": result.names}), folder / "modules.csv")
     (folder / "repeat.R").write_text(_script(result, names), "utf-8")
 
 

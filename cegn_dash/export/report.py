@@ -19,7 +19,9 @@ from cegn_dash.stats.stability import RULE
 
 _HEADINGS = {
     "color": "Module",
+    "module_name": "Name",
     "other": "Other module",
+    "other_name": "Its name",
     "meta_module": "Meta-module",
     "h_index": "H-index, paper",
     "h_index_jaccard": "H-index, Jaccard",

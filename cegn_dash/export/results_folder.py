@@ -37,7 +37,8 @@ def check_ready(folder: Path, exports: Collection[Export], inputs: Iterable[Path
         TemporaryFile(dir=nearest).close()
     except OSError as error:
         raise InputError(f"The results cannot be written to {folder}: {error.strerror}.") from None
-    tables = [f"{name}.csv" for name in file_tables()]
+    # Few results have notes, so a user's own notes.csv is in the way only once that is known.
+    tables = [f"{name}.csv" for name in file_tables() if name != "notes"]
     earlier = written_earlier(folder)
     others = [EXPORT_NAMES[kind] for kind in exports]
     protect(folder, [*tables, *others, SUMMARY, CONFIG], earlier, inputs)
@@ -50,6 +51,7 @@ def summary(result: Result) -> dict[str, Any]:
         "version": __version__,
         "genes": len(result.labels),
         "modules": len(result.colors),
+        **({"module_names": result.names} if result.names else {}),
         "grey_genes": int((result.labels == 0).sum()),
         "cut_height": result.fit.cut_height,
         "sets": {

@@ -8,7 +8,7 @@ from cegn_dash.results.result import Result
 
 
 def seeded_otherwise(result: Result) -> dict[str, dict[str, int]]:
-    """Return the `count` and `seed` of each kind of evidence that the option `seed` did not draw."""
+    """Return the `count` and `seed` of each kind of evidence that has a seed of its own."""
     return {
         option: {"count": count, "seed": result.other_seeds[option]}
         for option, count in _counts(result).items()

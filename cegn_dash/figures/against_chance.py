@@ -11,6 +11,7 @@ from cegn_dash.catalogue.choices import (
 from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.catalogue.figures import Section, figure
 from cegn_dash.charts.chart import Chart, Panels, Part, axis, plain, rule
+from cegn_dash.charts.module_labels import UNNAMED
 from cegn_dash.charts.theme import ALERT, MUTED, category
 from cegn_dash.figures.stability import LEGEND, SHADE, module_points
 from cegn_dash.model.errors import counted
@@ -67,7 +68,7 @@ def chance_sizes(result: Result) -> Chart:
         "name": "by chance, on average",
     }
     ranked = table.assign(rank=np.arange(1, len(table) + 1))
-    observed = module_points(ranked, "size", "rank", hover="%{x:,} genes")
+    observed = module_points(ranked, "size", "rank", result.names, hover="%{x:,} genes")
     layout: Part = {
         "height": 340,
         "xaxis": axis("Module size", **_SIZES),
@@ -88,7 +89,7 @@ Reference = Annotated[
 ]
 
 
-@figure(Section.STABILITY, 80, example='result, reference="Control"')
+@figure(Section.STABILITY, 80, example='result, reference="Control"', modules=["like"])
 def module_preservation(result: Result, *, reference: Reference = None) -> Chart:
     """Draw the Zsummary of each set's own modules in each other set, against their size."""
     table = evidence.module_preservation(result)
@@ -109,11 +110,15 @@ def module_preservation(result: Result, *, reference: Reference = None) -> Chart
     span = [min(z.min(), 0) - 0.05 * max(z.max(), 10), 1.1 * max(z.max(), 10)]
     for at, ((own, test), rows) in enumerate(pairs[:MOST_PANELS]):
         heading = f"Modules of <b>{plain(own, 22)}</b> in <b>{plain(test, 22)}</b>"
-        points = module_points(rows, "size", "z_summary", hover="%{x:,} genes, Z = %{y:.1f}")
+        points = module_points(
+            rows, "size", "z_summary", UNNAMED, hover="%{x:,} genes, Z = %{y:.1f}"
+        )
         y = axis("" if at % grid.columns else "Zsummary", range=span)
         on = grid.add(at, heading, [points], axis("Module size", **_SIZES), y)
         grid.layout["shapes"] += [rule(2, on=on), rule(10, on=on)]
-    return grid.chart("module-preservation", title, lambda: table).with_legend(
+    return grid.chart(
+        "module-preservation", title, lambda: table, min_width=340 * grid.columns
+    ).with_legend(
         "Under 2 there is no sign of preservation; over 10 it is strong. Z grows with size, so "
         "read it beside the median rank. These colours are each set's own."
     )

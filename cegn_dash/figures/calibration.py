@@ -69,4 +69,5 @@ def calibration(result: Result) -> Chart:
         traces,
         layout,
         lambda: table,
+        min_width=480,
     ).with_legend("Points on the line mean that the sets are on one scale.")

@@ -9,7 +9,8 @@ from cegn_dash.catalogue.choices import Module, chosen_module, tested_trait
 from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.catalogue.figures import Section, Variant, figure
 from cegn_dash.charts.boxes import boxes_by_panel
-from cegn_dash.charts.chart import Chart
+from cegn_dash.charts.chart import Chart, plain
+from cegn_dash.charts.module_labels import module_axis_title
 from cegn_dash.figures.groups import MARKS, signed_p
 from cegn_dash.figures.legends import allowances, driven, effect_text, per_unit
 from cegn_dash.model.thresholds import SETS_SHOWN
@@ -91,8 +92,8 @@ def module_change(result: Result, *, module: Module = None, trait: By = None) ->
         found = result.comparisons.differences
         tested = found[(found["color"] == color) & (found["trait"] == name)]
         what, effect = f"The effect is {per_unit(result, name)}. Its difference for", "effect"
-    titles = str(design.split_by), f"{color} score (SD)"
-    title = f"Change of {color} between the sets"
+    titles = plain(design.split_by), module_axis_title(color, result.names, "score (SD)")
+    title = f"Change of {result.title(color)} between the sets"
     chart = boxes_by_panel("module-change", title, panels, result.sets, titles, {})
     return chart.with_legend(
         "Lines join a subject's samples." * ("subject" in table),

@@ -1,7 +1,9 @@
 """Small networks as nodes on a circle."""
 
+import html
 import math
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,8 +16,10 @@ from cegn_dash.catalogue.choices import (
 )
 from cegn_dash.catalogue.figures import Section, each_module, figure
 from cegn_dash.charts.chart import Chart, Panels, Part, packed, plain
+from cegn_dash.charts.module_labels import UNNAMED, WHOLE, ModuleNames, module_label
 from cegn_dash.charts.theme import MUTED, OUTLINE
 from cegn_dash.figures.eigengene_networks import Nodes, networks_of
+from cegn_dash.figures.network_parts import node_kinds
 from cegn_dash.model.arrays import Floats
 from cegn_dash.model.study import CONSENSUS
 from cegn_dash.modules.colors import color_hex
@@ -30,27 +34,38 @@ _POSITIVE, _NEGATIVE = "#e0453a", "#3b8fd0"
 """The links' colours: lighter than a heatmap's, so that thin lines show on a dark ground too."""
 
 
-@figure(Section.EIGENGENES, 40)
+class _Nodes(NamedTuple):
+    """Some nodes of a circle that a click treats alike."""
+
+    places: list[int]
+    color: str | list[str]
+    link: Part
+
+
+@figure(Section.EIGENGENES, 40, modules=["node", "other"])
 def eigengene_graph(result: Result, *, sets: Sets = (), traits: Nodes = ()) -> Chart:
     """Draw the modules of each set on a circle, linked where their eigengenes correlate."""
-    chart = correlation_circles(networks_of(result, traits), chosen_sets(result, sets))
+    chart = correlation_circles(
+        networks_of(result, traits), chosen_sets(result, sets), result.names
+    )
     return chart.with_legend("Red is positive, blue negative and thicker stronger.")
 
 
-def correlation_circles(networks: EigengeneNetworks, sets: Sequence[str]) -> Chart:
+def correlation_circles(
+    networks: EigengeneNetworks, sets: Sequence[str], names: ModuleNames = UNNAMED
+) -> Chart:
     """Link the nodes whose eigengenes correlate: red for positive, blue for negative."""
-    order = networks.order
-    names = [networks.colors[k] for k in order]
+    order, labels = networks.order, networks.ordered_colors
     weights = {}
     for name in sets:
         r = networks.correlations[name][np.ix_(order, order)]
         weights[name] = np.where(abs(r) >= LEAST_CORRELATION, r, 0)
-    nodes = {
-        "marker": {"color": [*map(color_hex, names)]},
-        "meta": {"link": "module?module={i}", "i": names},
-    }
+    nodes = [
+        _Nodes(places, [color_hex(labels[at]) for at in places], link)
+        for places, link in node_kinds(networks)
+    ]
     title = f"Modules whose eigengenes correlate by {LEAST_CORRELATION} or more"
-    return _circles("eigengene-graph", title, names, weights, nodes, _POSITIVE)
+    return _circles("eigengene-graph", title, labels, weights, nodes, _POSITIVE, names)
 
 
 @figure(Section.EACH_MODULE, 20, each_module, example='result, module="blue"')
@@ -63,11 +78,9 @@ def hub_graph(result: Result, *, module: Module = None) -> Chart:
     least = np.sort(triangle)[-3 * len(top) :][0]
     weights = as_square(np.where(triangle >= least, triangle, 0), 0)
     symbols = [result.prepared.symbols[gene] or gene for gene in top.index]
-    nodes = {
-        "marker": {"color": color_hex(color)},
-        "meta": {"link": "?gene={i}", "i": list(top.index)},
-    }
-    title = f"The top {len(top)} hubs of {color} and their strongest links ({name})"
+    link = {"link": "?gene={i}", "i": list(top.index)}
+    nodes = [_Nodes(list(range(len(top))), color_hex(color), link)]
+    title = f"The top {len(top)} hubs of {result.title(color)} and their strongest links ({name})"
     return _circles("hub-graph", title, symbols, {"": weights}, nodes, MUTED)
 
 
@@ -76,8 +89,9 @@ def _circles(
     title: str,
     labels: Sequence[str],
     weights: Mapping[str, Floats],
-    nodes: Part,
+    nodes: Sequence[_Nodes],
     positive: str,
+    names: ModuleNames = UNNAMED,
 ) -> Chart:
     """Draw one circle for each matrix of weights, with one scale of thickness for all."""
     angles = np.pi / 2 - 2 * np.pi * np.arange(len(labels)) / len(labels)
@@ -85,19 +99,25 @@ def _circles(
     strengths = abs(np.concatenate([matrix[i, j] for matrix in weights.values()]))
     weakest = strengths[strengths > 0].min(initial=strengths.max())
     grades = np.linspace(weakest, strengths.max(), len(_LINK_WIDTHS), endpoint=False)
-    texts = [plain(label, 18) for label in labels]
+    texts = [
+        module_label(label, names, 18) if label in names else plain(label, 18) for label in labels
+    ]
     few = len(labels) < 40
-    points = nodes | {
-        "type": "scatter",
-        "mode": "markers",
-        "x": np.cos(angles).tolist(),
-        "y": np.sin(angles).tolist(),
-        "hovertext": texts,
-        "hoverinfo": "text",
-        "marker": nodes["marker"] | {"size": 13 if few else 10, "line": OUTLINE},
-    }
+    points = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "x": np.cos(angles[places]).tolist(),
+            "y": np.sin(angles[places]).tolist(),
+            "hovertext": [module_label(labels[at], names, WHOLE) for at in places],
+            "hoverinfo": "text",
+            "marker": {"color": color, "size": 13 if few else 10, "line": OUTLINE},
+            "meta": link,
+        }
+        for places, color, link in nodes
+    ]
     radius = 115 if few else 2.2 * len(labels) + 15
-    side = int(2 * (radius + 16 + 6 * max(map(len, texts))))
+    side = int(2 * (radius + 16 + 6 * max(len(html.unescape(text)) for text in texts)))
     reach = side / 2 / radius
     hidden = {"visible": False, "fixedrange": True, "range": [-reach, reach]}
     grid = Panels(len(weights), 3 if side <= 400 and len(weights) != 4 else 2, side, (0.01, 40))
@@ -105,15 +125,15 @@ def _circles(
         links = _links(angles, matrix, grades, positive)
         square = {"scaleanchor": f"x{at + 1}" if at else "x"}
         bold = f"<b>{plain(heading)}</b>" if heading else ""
-        on = grid.add(at, bold, [*links, points], hidden, hidden | square)
+        on = grid.add(at, bold, [*links, *points], hidden, hidden | square)
         grid.layout["annotations"] += [
             _spoke(text, angle, on) for text, angle in zip(texts, angles.tolist(), strict=True)
         ]
 
     def data() -> pd.DataFrame:
-        names = np.array(labels, object)
+        ends = np.array(labels, object)
         tables = [
-            pd.DataFrame({"set": key, "node": names[i], "other": names[j], "weight": w[i, j]})
+            pd.DataFrame({"set": key, "node": ends[i], "other": ends[j], "weight": w[i, j]})
             for key, w in weights.items()
         ]
         return pd.concat(tables).query("weight != 0")
@@ -122,7 +142,7 @@ def _circles(
         name,
         title,
         data,
-        min_width=int(0.8 * side * grid.columns),
+        min_width=int((1 if names else 0.8) * side * grid.columns),
         margin={"l": 0, "r": 0, "t": 30 if any(weights) else 0, "b": 0},
         height=grid.height + (30 if any(weights) else 0),
     )

@@ -9,7 +9,8 @@ from pydantic import Field
 from cegn_dash.catalogue.choices import Category, Module, chosen_category, chosen_module
 from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.catalogue.figures import Section, Variant, each, each_module, figure
-from cegn_dash.charts.chart import Chart, Part, axis, labelled_axis, plain, swatch
+from cegn_dash.charts.chart import Chart, Part, axis, labelled_axis, plain
+from cegn_dash.charts.module_labels import ModuleNames, module_label, room_for_names, swatches
 from cegn_dash.charts.theme import OUTLINE, REDS, category, color_axis
 from cegn_dash.model.thresholds import FDR
 from cegn_dash.prep.cells import natural_key
@@ -40,11 +41,13 @@ def enrichment(result: Result, *, lists: Lists = "modules") -> Chart:
     if not (table["fdr"] < FDR).any():
         raise NothingToShow(f"No term reaches an FDR of {FDR}")
     title = f"The top terms of each {'module' if lists == 'modules' else 'list'}"
-    chart = _dot_plot("enrichment", title, table, modules=lists != "meta")
+    chart = _dot_plot("enrichment", title, table, result.names, modules=lists != "meta")
     return chart.with_legend(TEST, "Larger dots share more genes.")
 
 
-def _dot_plot(name: str, title: str, table: pd.DataFrame, *, modules: bool) -> Chart:
+def _dot_plot(
+    name: str, title: str, table: pd.DataFrame, names: ModuleNames, *, modules: bool
+) -> Chart:
     """Draw a table whose first column names the lists: size is the overlap and colour the FDR."""
     key = table.columns[0]
     sure = table[table["fdr"] < FDR]
@@ -75,11 +78,15 @@ def _dot_plot(name: str, title: str, table: pd.DataFrame, *, modules: bool) -> C
     }
     if modules:
         dots["meta"] = {"link": "module?panel=function&module={x}", "x": lists}
+    slanted = int(0.71 * room_for_names(lists, names))
     layout = {
-        "height": 150 + 21 * max(len(terms), 5),
-        "margin": {"t": 10, "b": 110},
+        "height": 150 + slanted + 21 * max(len(terms), 5),
+        "margin": {"t": 10, "b": 110 + slanted},
         "xaxis": labelled_axis(
-            map(swatch if modules else plain, lists), tickangle=-45, showgrid=True, fixedrange=True
+            swatches(lists, names) if modules else map(plain, lists),
+            tickangle=-45,
+            showgrid=True,
+            fixedrange=True,
         ),
         "yaxis": labelled_axis(
             (plain(term, 62) for _, term in terms),
@@ -127,19 +134,22 @@ def gene_categories(result: Result, *, module: Module = None, column: Category =
         }
         for at, (level, share) in enumerate(shares.items())
     ]
+    label = module_label(color, result.names)
+    across = f"Top genes by {result.membership.ranked_by} for {label}, up to all genes"
     layout = {
         "height": 320,
         "showlegend": True,
-        "xaxis": axis(f"Top genes by kME for {color}, up to all genes", type="log", dtick=1),
+        "xaxis": axis(across, type="log", dtick=1),
         "yaxis": axis("Share in the category", tickformat=".0%", rangemode="tozero"),
     }
-    title = f"{categories.name} among the top genes of {color}"
+    title = f"{categories.name} among the top genes of {result.title(color)}"
     return Chart(
         "gene-categories",
         title,
         traces,
         layout,
         lambda: pd.DataFrame(shares, pd.Index(tops, name="top")).reset_index(allow_duplicates=True),
+        min_width=240 + 6 * len(across),
     ).with_legend(
         "A curve that starts above its right end marks a category that the module's hubs favour."
     )

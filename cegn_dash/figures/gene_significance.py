@@ -46,7 +46,7 @@ def gene_significance(
         kme = tests.kme_beside(str(heading), color)
         points = {"kME": kme[genes], label: rows[measure].to_numpy(float)[genes]}
         sets[str(heading)] = pd.DataFrame(points, titles)
-    title = f"Gene significance for {name} against kME in {color}"
+    title = f"Gene significance for {name} against kME in {result.title(color)}"
     chart = scatter_by_set("gene-significance", title, sets)
     return chart.with_legend("Each point is a gene of the module.")
 

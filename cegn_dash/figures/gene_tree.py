@@ -35,7 +35,7 @@ OtherTree = Annotated[
 ]
 
 
-@figure(Section.MODULES, 10, example='result, traits=["weight"], zoom=(0, 80)')
+@figure(Section.MODULES, 10, example='result, traits=["weight"], zoom=(0, 80)', modules=["Modules"])
 def gene_tree(
     result: Result, *, traits: TraitBands = (), tree: OtherTree = None, zoom: Zoom = None
 ) -> Chart:
@@ -57,6 +57,7 @@ def gene_tree(
         height_title=f"1 − {similarity}",
         cut=cut,
         linked="Modules",
+        band_modules={"Modules": result.names},
         view=leaves_in_view(result, zoom),
     )
     meta = chart.layout["meta"] | {"zooms": len(result.labels)}
@@ -103,7 +104,7 @@ def _clustered_on(result: Result) -> tuple[str, str]:
     return title, "PLS score" if method.finder == "pls" else "topological overlap"
 
 
-@figure(Section.MODULES, 20)
+@figure(Section.MODULES, 20, modules=["Modules"])
 def merge_tree(result: Result) -> Chart:
     """Draw the tree of the eigengenes before merging."""
     modules = members(result.fit.unmerged)
@@ -121,6 +122,7 @@ def merge_tree(result: Result) -> Chart:
         height_title="1 − correlation",
         cut=result.parameters.merging.merge_cut_height,
         linked="Modules",
+        band_modules={"Modules": result.names},
         tree_height=250,
         named=400,
     ).with_legend(

@@ -17,7 +17,7 @@ from cegn_dash.charts.theme import OUTLINE, color_axis
 from cegn_dash.modules.colors import color_hex
 from cegn_dash.results.result import Result
 
-MOST_ROWS = 300
+MOST_ROWS, MOST_NAMED_SAMPLES = 300, 70
 
 
 @figure(Section.EACH_MODULE, 10, each_module, example='result, module="blue", set_name="Treated"')
@@ -49,7 +49,7 @@ def module_heatmap(result: Result, *, module: Module = None, set_name: SetName =
         "xaxis": labelled_axis(
             samples,
             anchor="y2",
-            showticklabels=len(samples) <= 70,
+            showticklabels=len(samples) <= MOST_NAMED_SAMPLES,
             tickangle=-90,
             title={"text": "Samples, by eigengene"},
             **small,
@@ -68,7 +68,7 @@ def module_heatmap(result: Result, *, module: Module = None, set_name: SetName =
     every = f", one gene in {step}" if step > 1 else ""
     return Chart(
         "module-expression",
-        f"Expression of {color} in {name}{every}",
+        f"Expression of {result.title(color)} in {name}{every}",
         [cells(scores.to_numpy()), bars],
         layout,
         lambda: (
@@ -76,4 +76,5 @@ def module_heatmap(result: Result, *, module: Module = None, set_name: SetName =
             .rename_axis("gene")
             .reset_index(allow_duplicates=True)
         ),
+        min_width=200 + 9 * len(samples) if len(samples) <= MOST_NAMED_SAMPLES else 0,
     )

@@ -1,6 +1,6 @@
 """The stability of modules: Figures 1 to 5 of Shannon et al. (2016)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
 import numpy as np
@@ -13,7 +13,15 @@ from cegn_dash.catalogue.choices import (
 )
 from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.catalogue.figures import Section, figure
-from cegn_dash.charts.chart import Chart, Panels, Part, axis, labelled_axis, plain, swatch
+from cegn_dash.charts.chart import Chart, Panels, Part, axis, labelled_axis, plain
+from cegn_dash.charts.module_labels import (
+    UNNAMED,
+    WHOLE,
+    ModuleNames,
+    module_label,
+    room_for_names,
+    swatches,
+)
 from cegn_dash.charts.theme import ALERT, MUTED, OUTLINE, category
 from cegn_dash.model.errors import counted
 from cegn_dash.modules.colors import color_hex
@@ -43,7 +51,13 @@ _FEWEST_TO_CORRELATE = 4
 
 
 def module_points(
-    table: pd.DataFrame, x: str, y: str, *, size: int = 10, hover: str = "%{x:,.4~g}, %{y:.3~g}"
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    names: ModuleNames,
+    *,
+    size: int = 10,
+    hover: str = "%{x:,.4~g}, %{y:.3~g}",
 ) -> Part:
     """Draw a table's rows as points in their modules' colours."""
     colors = [color_hex(color) for color in table["color"]]
@@ -53,7 +67,7 @@ def module_points(
         "x": table[x].tolist(),
         "y": table[y].tolist(),
         "marker": {"color": colors, "size": size, "line": OUTLINE},
-        "hovertext": [plain(color) for color in table["color"]],
+        "hovertext": [module_label(color, names, WHOLE) for color in table["color"]],
         "hovertemplate": f"%{{hovertext}}: {hover}<extra></extra>",
         "showlegend": False,
     }
@@ -75,7 +89,9 @@ def stability(result: Result, *, measure: Measure = "jaccard") -> Chart:
     traces.append(_marks("H-index", table[column], diamond) | link)
     traces.append(_marks("H-index of random genes", table[f"random_{column}"], cross) | link)
     heading = f"Best match of each module in {counted(table['replicates'].iloc[0], 'bootstrap')}"
-    chart = _across_modules("stability", heading, traces, table["color"], title, lambda: table)
+    chart = _across_modules(
+        "stability", heading, traces, list(table["color"]), result.names, title, lambda: table
+    )
     return chart.with_legend(
         "An H-index of 0.8 means that 80% of the bootstraps find a module that is at least 0.8 "
         "alike. The paper's similarity also gives 1 to a module that is swallowed by a larger "
@@ -112,7 +128,8 @@ def stability_curve(
         "annotations": [{"x": middle, "y": middle, "text": f"H = {h:.2f}", "showarrow": False}],
     }
     table = pd.DataFrame({"share": shares, measure: falling})
-    return Chart("stability-curve", f"The H-index of {color}", [curve], layout, lambda: table)
+    heading = f"The H-index of {result.title(color)}"
+    return Chart("stability-curve", heading, [curve], layout, lambda: table)
 
 
 @figure(Section.STABILITY, 30)
@@ -131,11 +148,17 @@ def stability_by_set(result: Result, *, measure: Measure = "jaccard") -> Chart:
         traces.append(marks | {"x": (np.arange(len(rows)) + shifts[at]).tolist()})
     heading = "Stability in each set alone"
     return _across_modules(
-        "stability-by-set", heading, traces, result.colors, f"H-index ({title})", lambda: table
+        "stability-by-set",
+        heading,
+        traces,
+        result.colors,
+        result.names,
+        f"H-index ({title})",
+        lambda: table,
     ).with_legend("The result's modules against those found on bootstraps of one set.")
 
 
-@figure(Section.STABILITY, 40)
+@figure(Section.STABILITY, 40, modules=())
 def stability_by_size(result: Result, *, measure: Measure = "jaccard") -> Chart:
     """Draw the H-indices of the modules that subsets of the samples give."""
     return _variants(result, evidence.stability_by_size(result), "size", measure).with_legend(
@@ -144,7 +167,7 @@ def stability_by_size(result: Result, *, measure: Measure = "jaccard") -> Chart:
     )
 
 
-@figure(Section.STABILITY, 50, example="one_set")
+@figure(Section.STABILITY, 50, example="one_set", modules=())
 def stability_by_finder(result: Result, *, measure: Measure = "jaccard") -> Chart:
     """Draw the H-indices of the modules that WGCNA, the PLS network and k-means give."""
     chart = _variants(result, evidence.stability_by_finder(result), "finder", measure)
@@ -164,7 +187,7 @@ def _variants(result: Result, table: pd.DataFrame, what: str, measure: str) -> C
     for at, (name, rows) in enumerate(table.groupby(key, sort=False)):
         spread = rows.assign(at=at + np.linspace(-0.25, 0.25, len(rows) + 2)[1:-1])
         traces.append(_box(rows[column], at, SHADE))
-        traces.append(module_points(spread, "at", column, size=7, hover="%{y:.2f}"))
+        traces.append(module_points(spread, "at", column, UNNAMED, size=7, hover="%{y:.2f}"))
         subsets = rows["subset"].nunique() if what == "size" else 1
         modules = counted(round(len(rows) / subsets), "module")
         labels.append(f"{_FINDERS.get(str(name), str(name))}<br>{modules}")
@@ -189,12 +212,14 @@ def stability_against(result: Result, *, measure: Measure = "jaccard") -> Chart:
     grid = Panels(len(across), 2 if len(across) == 4 else 3, 200, (0.06, 90))
     for at, (key, title) in enumerate(across.items()):
         y = axis("" if at % grid.columns else "H-index", **_SCORES)
-        points = module_points(table, key, column)
+        points = module_points(table, key, column, result.names)
         grid.add(at, _spearman(table, key, column), [points], axis(title, rangemode="tozero"), y)
     heading = "Stability against topology"
     if result.enrichment.matched:
         heading += " and annotation"
-    return grid.chart("stability-against", heading, lambda: table).with_legend(
+    return grid.chart(
+        "stability-against", heading, lambda: table, min_width=240 * grid.columns + 60
+    ).with_legend(
         "Genes are linked where |r| is two standard deviations above the mean correlation."
     )
 
@@ -211,18 +236,19 @@ def _across_modules(
     name: str,
     heading: str,
     traces: list[Part],
-    colors: Iterable[str],
+    colors: Sequence[str],
+    names: ModuleNames,
     title: str,
     data: Callable[[], pd.DataFrame],
 ) -> Chart:
-    labels = [swatch(color) for color in colors]
+    labels, slanted = swatches(colors, names), int(0.71 * room_for_names(colors, names))
     layout = {
-        "height": 380,
+        "height": 380 + slanted,
         "xaxis": labelled_axis(labels, tickangle=-45),
         "yaxis": axis(title, **_SCORES),
         **LEGEND,
     }
-    least, most = 120 + 14 * len(labels), 400 + 90 * len(labels)
+    least, most = 120 + slanted + 18 * len(labels), 400 + slanted + 90 * len(labels)
     return Chart(name, heading, traces, layout, data, min_width=least, max_width=most)
 
 

@@ -44,6 +44,7 @@ def hazard_ratios(result: Result, *, outcome: Outcome = None) -> Chart:
         f"Hazard ratios: {name}",
         table,
         result.networks.ordered_colors,
+        result.names,
         measure,
         link,
     )
@@ -67,7 +68,7 @@ def survival_curves(result: Result, *, module: Surest = None, outcome: Outcome =
         high = values > (np.median(values) if len(values) else 0)
         halves = zip(_HALVES, (~high, high), strict=True)
         panels[own] = {half: kaplan_meier(time[rows], event[rows]) for half, rows in halves}
-    title, time_title = f"{name} by {color}", design.outcomes[name].time_column
+    title, time_title = f"{name} by {result.title(color)}", design.outcomes[name].time_column
     chart = charts.survival_curves("survival-curves", title, panels, _HALVES, time_title)
     rows = table[(table["color"] == color) & table["set"].isin(panels)]
     ratios = [f"{row['set']} {effect_text(row, 'hazard_ratio')}" for _, row in rows.iterrows()]

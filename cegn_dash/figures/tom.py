@@ -9,7 +9,7 @@ from cegn_dash.catalogue.choices import (
 )
 from cegn_dash.catalogue.figures import Section, figure
 from cegn_dash.charts.chart import Chart, Part, held_range, labelled_axis, plain
-from cegn_dash.charts.dendrogram import NAMED_LEAVES, band, band_names
+from cegn_dash.charts.dendrogram import NAMED_LEAVES, band, band_names, band_width
 from cegn_dash.charts.heatmap import cells
 from cegn_dash.charts.theme import BLANK, REDS, color_axis
 from cegn_dash.figures.gene_tree import Zoom, leaves_in_view
@@ -44,7 +44,8 @@ def tom_heatmap(result: Result, *, set_name: SetName = None, zoom: Zoom = None) 
         "tickfont": {"size": 9},
     }
     ends = [first - step / 2, first + (len(genes) - 0.5) * step]
-    modules = band(color_names(result.labels[genes]), 0, "Module") | spacing
+    modules = band(color_names(result.labels[genes]), 0, "Module", names=result.names) | spacing
+    written = band_names(color_names(result.labels[order]), 0, (first, last), names=result.names)
     layout = {
         "height": 720 if named else 620,
         "xaxis": labelled_axis([], tickangle=-90, anchor="y", constrain="domain")
@@ -58,7 +59,7 @@ def tom_heatmap(result: Result, *, set_name: SetName = None, zoom: Zoom = None) 
             "Topological overlap", 0, float(np.quantile(triangle, 0.995)) or 1, REDS
         ),
         "plot_bgcolor": BLANK,
-        "annotations": band_names(color_names(result.labels[order]), 0, (first, last)),
+        "annotations": written,
         "meta": {"zooms": len(result.labels)},
     }
     every = f", one gene in {step}" if step > 1 else ""
@@ -77,5 +78,6 @@ def tom_heatmap(result: Result, *, set_name: SetName = None, zoom: Zoom = None) 
         ],
         layout,
         lambda: pd.DataFrame(square, pd.Index(titles, name="gene"), titles).reset_index(),
+        min_width=max(band_width(written, (first, last)), 9 * len(genes) * named) + 170,
         max_width=1000,
     ).with_legend("Genes are in the order of the tree.")

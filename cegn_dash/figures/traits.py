@@ -22,6 +22,7 @@ from cegn_dash.charts.boxes import boxes_by_panel
 from cegn_dash.charts.chart import Chart, plain
 from cegn_dash.charts.forest import forest
 from cegn_dash.charts.heatmap import cells, table_heatmap, written
+from cegn_dash.charts.module_labels import module_axis_title, room_for_names
 from cegn_dash.charts.scatter import scatter_by_set
 from cegn_dash.charts.theme import color_axis
 from cegn_dash.figures.legends import allowances, driven, effect_text, per_unit
@@ -83,21 +84,23 @@ def module_trait(result: Result, *, module: Module = None, trait: Trait = None) 
     x, y = design.trait_values[name], scores.table(scores.within_sets)[color]
     rows = result.traits[(result.traits["color"] == color) & (result.traits["trait"] == name)]
     tests = {row["set"]: effect_text(row) for _, row in rows.iterrows()}
-    title, up = "Each sample's eigengene and trait", f"{color} eigengene (SD)"
+    title, quantity = "Each sample's eigengene and trait", "eigengene (SD)"
+    up = module_axis_title(color, result.names, quantity)
     if levels := design.level_names(name):
         table = pd.DataFrame({"group": x.map(levels), "value": y}).dropna().reset_index()
         panels = {own: table[table["set"] == own].drop(columns="set") for own in result.sets}
-        across = name.rpartition(": ")[0] or name
+        across = plain(name.rpartition(": ")[0] or name)
         chart = boxes_by_panel(
             "module-trait", title, panels, [*levels.values()], (across, up), tests
         )
     else:
-        table = pd.concat([x, y.rename(up)], axis=1)
+        column = f"{color} {quantity}"
+        table = pd.concat([x, y.rename(column)], axis=1)
         points = {own: pd.DataFrame(table.loc[own]) for own in result.sets}
         tests = {
             row["set"]: f"r = {row['r']:z.2f}; {effect_text(row)}" for _, row in rows.iterrows()
         }
-        chart = scatter_by_set("module-trait", title, points, tests)
+        chart = scatter_by_set("module-trait", title, points, tests, titles={column: up})
     return chart.with_legend(
         f"The effect is {per_unit(result, name)}, with its 95% interval.",
         allowances(result),
@@ -115,7 +118,13 @@ def trait_effects(result: Result, *, trait: Trait = None) -> Chart:
     measure = f"Effect of {plain(name)} on the eigengene (SD)"
     link = f"?module={{i}}&trait={quote(name, safe='')}"
     chart = forest(
-        "trait-effects", f"Effect of {name}", table, result.networks.ordered_colors, measure, link
+        "trait-effects",
+        f"Effect of {name}",
+        table,
+        result.networks.ordered_colors,
+        result.names,
+        measure,
+        link,
     )
     return chart.with_legend(
         f"The effect is {per_unit(result, name)}.", chart.legend, allowances(result)
@@ -164,5 +173,10 @@ def _heatmap(result: Result, sets: Sequence[str], only: Sequence[str]) -> Chart:
         lambda: result.traits[
             result.traits["set"].isin(sets) & result.traits["trait"].isin(traits)
         ],
+        row_names=result.names,
     )
-    return replace(chart, max_width=300 + 110 * len(traits) * len(sets)) if with_p else chart
+    if not with_p:
+        return chart
+    left, across = room_for_names(colors, result.names), len(traits) * len(sets)
+    least = max(chart.min_width, 200 + left + 75 * across)
+    return replace(chart, min_width=least, max_width=300 + left + 110 * across)

@@ -42,9 +42,9 @@ def newick(tree: Floats, leaves: Sequence[str]) -> str:
     return "".join(parts)
 
 
-def gmt(sets: Mapping[str, Sequence[str]], description: str) -> str:
-    """Write gene sets, one a line."""
-    rows = ([name, description, *genes] for name, genes in sets.items())
+def gmt(sets: Mapping[str, Sequence[str]], descriptions: Mapping[str, str]) -> str:
+    """Write gene sets, one a line, each with its description."""
+    rows = ([name, descriptions[name], *genes] for name, genes in sets.items())
     return "".join("\t".join(str(_one_line(cell)) for cell in row) + "\n" for row in rows)
 
 

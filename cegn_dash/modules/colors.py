@@ -28,6 +28,11 @@ def color_names(labels: Ints) -> Array:
     return np.array([color_name(k) for k in range(labels.max(initial=0) + 1)], object)[labels]
 
 
+def titled(color: str, name: str) -> str:
+    """Return a module's name with its colour in brackets, or its colour if it has no name."""
+    return f"{name} ({color})" if name else color
+
+
 def color_hex(name: str) -> str:
     """Return the RGB value that R gives a module colour, and grey's for any other name."""
     return _HEX.get(name.partition(".")[0], "#BEBEBE")

@@ -1,12 +1,16 @@
-"""Which module each of a user's notes belongs to. Notes follow their genes through any re-cut."""
+"""A user's notes, and the modules that they belong to. They follow their genes through re-cuts."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from cegn_dash.model.errors import InputError
+from cegn_dash.model.ids import resolve
 from cegn_dash.model.notes import Note
 from cegn_dash.modules.colors import GREY
+
+LONGEST_NAME = 80
 
 
 def placed(notes: Sequence[Note], assignment: "pd.Series[str]") -> dict[str, Note]:
@@ -26,3 +30,33 @@ def placed(notes: Sequence[Note], assignment: "pd.Series[str]") -> dict[str, Not
             if color != GREY and jaccard > best.get(color, (0.5,))[0]:
                 best[color] = jaccard, note
     return {color: note for color, (_, note) in best.items()}
+
+
+def rewritten(
+    notes: Sequence[Note],
+    assignment: "pd.Series[str]",
+    names: Mapping[str, str],
+    texts: Mapping[str, str],
+) -> list[Note]:
+    """Return the notes with other names and texts for some modules, which are given by colour."""
+    colors = [color for color in assignment.value_counts().index if color != GREY]
+    own, kept = placed(notes, assignment), {note.id: note for note in notes}
+    for option, field, given in (("names", "name", names), ("notes", "text", texts)):
+        for wanted, text in _checked(option, given).items():
+            color = resolve(wanted, colors, option, "a module")
+            if field == "name" and len(text) > LONGEST_NAME:
+                raise InputError(
+                    f"The name of {color} has over {LONGEST_NAME} characters. Put the rest in "
+                    "`notes`."
+                )
+            note = own.get(color) or Note(genes=assignment.index[assignment == color].tolist())
+            own[color] = kept[note.id] = note.model_copy(update={field: text})
+    return list(kept.values())
+
+
+def _checked(option: str, given: object) -> dict[str, str]:
+    if not isinstance(given, Mapping) or not all(
+        isinstance(part, str) for pair in given.items() for part in pair
+    ):
+        raise InputError(f'`{option}` should give texts by colour, as in {{"blue": "Lipids"}}.')
+    return {color: text.strip() for color, text in given.items()}

@@ -1,6 +1,6 @@
 """The result of an analysis."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
@@ -19,12 +19,13 @@ from cegn_dash.model.notes import Note
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.parameters import Parameters
 from cegn_dash.model.study import CONSENSUS, Prepared
-from cegn_dash.modules.colors import color_name, color_names
+from cegn_dash.modules.colors import color_name, color_names, titled
 from cegn_dash.results.design_notices import design_notices
 from cegn_dash.results.enrichment import ModuleEnrichment
 from cegn_dash.results.fit import Fit
 from cegn_dash.results.gene_networks import GeneNetworks, positions_of
-from cegn_dash.results.notes import placed
+from cegn_dash.results.name_columns import with_name_columns, with_notes_column
+from cegn_dash.results.notes import placed, rewritten
 from cegn_dash.results.other_modules import shared_with_each
 from cegn_dash.results.sample_design import SampleDesign, design_of
 from cegn_dash.results.trait_tests import TraitTests
@@ -56,7 +57,7 @@ class Result:
     resampled_by_sample: bool = False
     """Whether the evidence was stored by a release that did not draw subjects whole."""
     notes: tuple[Note, ...] = ()
-    """The names and remarks that were written in the dashboard, each with its `genes`."""
+    """The names and remarks from the dashboard or `with_names`, each with its `genes`."""
     other_seeds: dict[str, int] = field(default_factory=dict)
     """The seed of each kind of evidence that has another one than `parameters`."""
 
@@ -102,7 +103,25 @@ class Result:
             >>> result.title("blue")
             'blue'
         """
-        return f"{self.names[color]} ({color})" if color in self.names else color
+        return titled(color, self.names.get(color, ""))
+
+    def with_names(
+        self, names: Mapping[str, str], notes: Mapping[str, str] | None = None
+    ) -> "Result":
+        """Return the result with names for some modules, which figures, tables and exports show.
+
+        Other modules keep their names and notes, and `save` keeps them all.
+
+        Args:
+            names: A name of up to 80 characters, by the module's colour. "" removes one.
+            notes: Remarks of any length, by the module's colour. "" removes them.
+
+        Example:
+            >>> named = result.with_names({"blue": "Lipids"}, notes={"blue": "Follows weight."})
+            >>> named.title("blue")
+            'Lipids (blue)'
+        """
+        return with_notes(self, rewritten(self.notes, self.assignment, names, notes or {}))
 
     @property
     def tree(self) -> Floats:
@@ -293,7 +312,9 @@ class Result:
                 ", ".join(self.prepared.titles(hubs[:3])) for hubs in self.membership.top_hubs
             ],
         }
-        return html_summary(self._heading, pd.DataFrame(table), self.notices)
+        named = with_name_columns(pd.DataFrame(table), {"module": self.names})
+        noted = with_notes_column(named, self.module_notes, "module")
+        return html_summary(self._heading, noted, self.notices)
 
     @property
     def _heading(self) -> str:

@@ -264,9 +264,9 @@ class TraitTests(GeneRankings):
             name: np.vstack([values, self.design.trait_values.loc[name][names].to_numpy().T])
             for name, values in networks.eigengenes.items()
         }
-        return replace(
-            networks, colors=distinct([*networks.colors, *names]), eigengenes=nodes, samples={}
-        )
+        colors = distinct([*networks.colors, *names])
+        added = dict(zip(colors[len(networks.colors) :], names, strict=True))
+        return replace(networks, colors=colors, eigengenes=nodes, samples={}, traits=added)
 
     def _between(
         self, values: Floats, contrast: str, sides: Flags | None = None

@@ -40,6 +40,8 @@ class EigengeneNetworks:
     meta_cut_height: float
     samples: Mapping[str, SetSamples] = field(default_factory=dict)
     """The covariates and subjects of each set, for the tests of `differences`."""
+    traits: Mapping[str, str] = field(default_factory=dict)
+    """The trait that a node stands for, by the node's entry in `colors`."""
 
     @cached_property
     def correlations(self) -> dict[str, Floats]:

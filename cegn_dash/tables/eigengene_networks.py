@@ -2,11 +2,12 @@
 
 import pandas as pd
 
+from cegn_dash.catalogue.naming import PAIR
 from cegn_dash.catalogue.tables import table
 from cegn_dash.results.result import Result
 
 
-@table(70)
+@table(70, modules=PAIR)
 def eigengene_network(result: Result) -> pd.DataFrame:
     """Return the correlation of each pair of modules in each set."""
     return result.networks.edges
@@ -18,7 +19,11 @@ def preservation(result: Result) -> pd.DataFrame:
     return result.networks.preservation
 
 
-@table(90, report=(60, "Pairs of modules that differ most: r in the set less r in the other"))
+@table(
+    90,
+    report=(60, "Pairs of modules that differ most: r in the set less r in the other"),
+    modules=PAIR,
+)
 def pair_differences(result: Result) -> pd.DataFrame:
     """Return the pairs of modules by how surely their correlation differs between sets."""
     return result.networks.differences

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from cegn_dash.catalogue.entry import NothingToShow
+from cegn_dash.catalogue.naming import PAIR
 from cegn_dash.catalogue.tables import table
 from cegn_dash.results.result import Result
 
@@ -31,13 +32,13 @@ def stability_by_set(result: Result) -> pd.DataFrame:
     return _resampled(result, "stability_by_set", "set_bootstraps")
 
 
-@table(290)
+@table(290, modules=())
 def stability_by_size(result: Result) -> pd.DataFrame:
     """Return the H-indices of modules found on fewer samples."""
     return _resampled(result, "stability_by_size", "size_bootstraps")
 
 
-@table(300)
+@table(300, modules=())
 def stability_by_finder(result: Result) -> pd.DataFrame:
     """Return the H-indices of each finder's modules."""
     return _resampled(result, "stability_by_finder", "finder_bootstraps")
@@ -61,7 +62,7 @@ def chance_sizes(result: Result) -> pd.DataFrame:
     return _resampled(result, "chance_sizes", "permutations")
 
 
-@table(340)
+@table(340, modules=["like"])
 def module_preservation(result: Result) -> pd.DataFrame:
     """Return the preservation of each set's own modules in the others."""
     return _resampled(result, "module_preservation", "preservation_permutations")
@@ -73,7 +74,7 @@ def network_test(result: Result) -> pd.DataFrame:
     return _resampled(result, "network_test", "network_resamples")
 
 
-@table(360)
+@table(360, modules=PAIR)
 def pair_intervals(result: Result) -> pd.DataFrame:
     """Return the interval of each pair's difference in correlation."""
     return _resampled(result, "pair_intervals", "network_resamples")

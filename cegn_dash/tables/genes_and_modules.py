@@ -4,7 +4,6 @@ import pandas as pd
 
 from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.catalogue.tables import table
-from cegn_dash.results.notes import placed
 from cegn_dash.results.result import Result
 
 
@@ -57,7 +56,7 @@ def overlap(result: Result) -> pd.DataFrame:
     return result.overlap
 
 
-@table(150)
+@table(150, modules=())
 def set_modules(result: Result) -> pd.DataFrame:
     """Return each gene's other modules, such as each set's own."""
     if not result.fit.partitions.size:
@@ -65,12 +64,22 @@ def set_modules(result: Result) -> pd.DataFrame:
     return result.fit.partitions.reset_index(allow_duplicates=True)
 
 
-@table(report=(20, "Names and notes"), whole=True)
+@table(25, report=(20, "Names and notes"), whole=True, modules=())
 def notes(result: Result) -> pd.DataFrame:
-    """Return the user's names and remarks, by the module that their genes now form."""
-    found = placed(result.notes, result.assignment)
-    rows = [(color, note.name, note.text) for color, note in found.items()]
-    return pd.DataFrame(rows, columns=["color", "name", "notes"])
+    """Return the user's names and remarks, by the module that their genes now form.
+
+    Those whose genes form no module at this cut come last, without a colour.
+    """
+    own = result.module_notes
+    found = [(color, own[color]) for color in result.colors if color in own]
+    found += [("", note) for note in result.notes if not note.blank and note not in own.values()]
+    if not found:
+        raise NothingToShow("No module has a name or notes", "Give them with `with_names`.")
+    rows = [
+        (color, note.name, note.text, "\n\n".join(note.other_versions), len(note.genes))
+        for color, note in found
+    ]
+    return pd.DataFrame(rows, columns=["color", "name", "notes", "other_versions", "genes"])
 
 
 def no_other_modules() -> NothingToShow:

@@ -19,7 +19,7 @@ _TRUST = (
 ).split()
 
 
-@catalogue.table(20)
+@catalogue.table(20, notes=True)
 @per_object
 def module_table(result: Result) -> pd.DataFrame:
     """Return size, variance explained, preservation, top trait and top hubs, a row a module.

@@ -58,7 +58,8 @@ def test_every_file_is_listed_with_its_columns():
         **dict.fromkeys(counts.split(), 2),
     )
     alone = cegn_dash.run(study, use_set="A", power=12, finder_bootstraps=1)
-    found, listed = all_tables(result) | alone.evidence, rows("command-line.md")
+    noted = result.with_names({}, notes={"blue": "A remark"})
+    found, listed = all_tables(noted) | alone.evidence, rows("command-line.md")
     assert found.keys() == file_tables().keys()
     assert {key for key in listed if key.endswith(".csv")} == {
         f"{name}.csv" for name in file_tables()

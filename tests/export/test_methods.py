@@ -59,7 +59,7 @@ def test_the_report_gives_settings_in_full_and_notes_as_text(study):
     page = html_report(replace(result, notes=(note,)), "<i>Title")
     shown = ["<b>0.99995</b>", "auto, which gave 1", "A_3", "&lt;i&gt;Title", "&lt;b&gt;Lipids"]
     assert [text for text in shown if text not in page] == []
-    assert "arm among the top genes of blue" in page
+    assert "arm among the top genes of &lt;b&gt;Lipids (blue)" in page
 
 
 def test_the_test_of_exclusive_modules_is_named_only_if_it_ran(study):
