@@ -46,7 +46,7 @@ def boxes_by_panel(
         name,
         title,
         lambda: pd.concat(panels, names=["panel", None]).reset_index("panel"),
-        min_width=max(250, 60 * len(groups)) * grid.columns,
+        min_width=grid.width_for(tests.values(), max(250, 60 * len(groups))),
         max_width=max(380, 110 * len(groups)) * grid.columns + 80,
         below=76,
     )

@@ -15,6 +15,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 Part = dict[str, Any]
+LETTER = 6.5
+"""The pixels across a letter of a label, on average."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +147,10 @@ class Panels:
         if title:
             self.layout["annotations"].append(caption(title, left + width / 2, top))
         return on
+
+    def width_for(self, headings: Iterable[str], least: int) -> int:
+        """Return the pixels in which panels of some `least` width keep their headings apart."""
+        return int(max([least, *(LETTER * len(text) + 30 for text in headings)])) * self.columns
 
     def chart(
         self,

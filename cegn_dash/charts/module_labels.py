@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
-from cegn_dash.charts.chart import plain
+from cegn_dash.charts.chart import LETTER, plain
 from cegn_dash.modules.colors import color_hex, titled
 
 ModuleNames = Mapping[str, str]
@@ -11,8 +11,6 @@ ModuleNames = Mapping[str, str]
 UNNAMED: ModuleNames = MappingProxyType({})
 SHORT, WHOLE = 24, 80
 """The most letters of a name on an axis, and on hover."""
-_LETTER = 6.5
-"""The pixels of a letter on an axis."""
 
 
 def shortened(color: str, names: ModuleNames, most: int = SHORT) -> str:
@@ -49,4 +47,4 @@ def room_for_names(colors: Iterable[str], names: ModuleNames) -> int:
     """Return the pixels by which names lengthen the longest of some modules' labels."""
     lengths = [(len(shortened(color, names)), len(color)) for color in colors] or [(0, 0)]
     named, bare = map(max, zip(*lengths, strict=True))
-    return int(_LETTER * (named - bare))
+    return int(LETTER * (named - bare))

@@ -70,6 +70,6 @@ def scatter_by_set(
         name,
         title,
         lambda: pd.concat(sets, names=["set", "point"]).reset_index(allow_duplicates=True),
-        min_width=(260 if titles or tests else 190) * grid.columns + 50,
+        min_width=grid.width_for((tests or {}).values(), 280 if titles else 220),
         max_width=480 * grid.columns + 80,
     )

@@ -120,7 +120,9 @@ def _circles(
     side = int(2 * (radius + 16 + 6 * max(len(html.unescape(text)) for text in texts)))
     reach = side / 2 / radius
     hidden = {"visible": False, "fixedrange": True, "range": [-reach, reach]}
-    grid = Panels(len(weights), 3 if side <= 400 and len(weights) != 4 else 2, side, (0.01, 40))
+    across = 3 if side <= 400 and len(weights) != 4 else 1 if names and side > 500 else 2
+    grid = Panels(len(weights), across, side, (0.01, 40))
+    squeezed = 1 if names else 0.9 if len(weights) == 1 else 0.8
     for at, (heading, matrix) in enumerate(weights.items()):
         links = _links(angles, matrix, grades, positive)
         square = {"scaleanchor": f"x{at + 1}" if at else "x"}
@@ -142,7 +144,7 @@ def _circles(
         name,
         title,
         data,
-        min_width=int((1 if names else 0.8) * side * grid.columns),
+        min_width=int(squeezed * side * grid.columns),
         margin={"l": 0, "r": 0, "t": 30 if any(weights) else 0, "b": 0},
         height=grid.height + (30 if any(weights) else 0),
     )

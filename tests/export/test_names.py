@@ -6,6 +6,7 @@ import anndata
 import networkx as nx
 import pandas as pd
 import pytest
+from python_calamine import CalamineWorkbook
 
 import cegn_dash as cegn
 from cegn_dash.model.notes import Note
@@ -65,8 +66,8 @@ def test_the_notes_are_a_file_and_a_sheet_with_those_that_have_no_module(folder)
         ["", "Lost", "", "one\n\ntwo", 2],
     ]
     assert read(folder / "notes.csv").to_numpy().tolist() == rows
-    sheet = pd.read_excel(folder / "tables.xlsx", "notes", engine="calamine", keep_default_na=False)
-    assert sheet.to_numpy().tolist() == rows
+    with CalamineWorkbook.from_path(folder / "tables.xlsx") as book:
+        assert book.get_sheet_by_name("notes", load_merged_cells=False).to_python()[1:] == rows
 
 
 def test_only_the_module_tables_file_has_names_and_notes(result, named, folder):

@@ -115,7 +115,7 @@ def test_a_dashboard_project_opens_with_its_saved_analyses_and_notes(analysed):
     assert len(cegn.load("project.zip").colors) < 3
     cegn.load("project.zip", "three").save("again.zip")
     again = cegn.load("again.zip")
-    assert as_text(again) == as_text(project.result(first))
+    assert as_text(again) == as_text(project.result(first).with_names({"turquoise": "Lipids"}))
     assert cegn.table(again, "notes").to_numpy().tolist() == [["turquoise", "Lipids", "", "", 50]]
     with pytest.raises(cegn.InputError, match="Choose from 'Three'"):
         cegn.load("project.zip", "Four")
