@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from cegn_dash.modules.colors import color_hex
-
 Part = dict[str, Any]
+LETTER = 6.5
+"""The pixels across a letter of a label, on average."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +52,6 @@ def plain(text: object, most: int = 40) -> str:
     whole = str(text)
     short = whole if len(whole) <= most else f"{whole[: most // 2]}…{whole[-most // 2 + 1 :]}"
     return html.escape(short, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
-
-
-def swatch(name: str, *, text: bool = True) -> str:
-    """Label a module by a square of its colour and by its name."""
-    square = f'<span style="color:{color_hex(name)}">■</span>'
-    return f"{plain(name, 30)} {square}" if text else square
 
 
 def packed(values: ArrayLike, dtype: str = "f4") -> Part:
@@ -153,6 +147,10 @@ class Panels:
         if title:
             self.layout["annotations"].append(caption(title, left + width / 2, top))
         return on
+
+    def width_for(self, headings: Iterable[str], least: int) -> int:
+        """Return the pixels in which panels of some `least` width keep their headings apart."""
+        return int(max([least, *(LETTER * len(text) + 30 for text in headings)])) * self.columns
 
     def chart(
         self,
