@@ -14,6 +14,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from cegn_dash.model.errors import abridged
+
 Part = dict[str, Any]
 LETTER = 6.5
 """The pixels across a letter of a label, on average."""
@@ -49,8 +51,7 @@ class Chart:
 
 def plain(text: object, most: int = 40) -> str:
     """Shorten a user's text and keep Plotly from reading tags, entities or templates in it."""
-    whole = str(text)
-    short = whole if len(whole) <= most else f"{whole[: most // 2]}…{whole[-most // 2 + 1 :]}"
+    short = abridged(str(text), most)
     return html.escape(short, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 

@@ -22,7 +22,7 @@ class Cancelled(Exception):  # noqa: N818
 def listing(names: Iterable[object], most: int = 5) -> str:
     """Quote the first few names for a message, and count the rest."""
     texts = [str(name) for name in names]
-    shown = ", ".join(f"'{shortened(text, 60)}'" for text in texts[:most])
+    shown = ", ".join(f"'{abridged(text, 60)}'" for text in texts[:most])
     return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
 
 
@@ -31,7 +31,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def shortened(name: str, most: int) -> str:
+def abridged(name: str, most: int) -> str:
     """Shorten a name in its middle or, if it is a path, by its folders, which samples share."""
     steps = re.split(r"(?=[/\\])", name)
     while len(name) > most and len(steps) > 1 and re.search(r"\.[A-Za-z]+$", name):

@@ -1,6 +1,8 @@
 """One server and one Chromium for all tests. Each test has projects and tabs of its own."""
 
 import io
+from contextlib import ExitStack
+from functools import partial
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -10,10 +12,11 @@ from cegn_dash.settings import Settings
 from cegn_dash.simulation.example import example_files
 from cegn_dash.storage.schema import Record
 from cegn_dash.workspace import jobs
-from cegn_dash.workspace.projects import edits
+from cegn_dash.workspace.projects import edits, history
 from cegn_dash.workspace.projects.uploads import add_file
 from cegn_dash.workspace.workspace import Workspace
 from tests.browser.driver import Server, User, find_chromium
+from tests.small_study import three_modules
 
 
 @pytest.fixture(scope="session")
@@ -46,8 +49,9 @@ def visit(context, server):
     users = []
     logged = len(server.log.read_text())
 
-    def open_tab(project=None, screen=""):
-        users.append(User(context, server.url + (f"p/{project.id}/{screen}" if project else "")))
+    def open_tab(project=None, screen="", *, slow=False):
+        address = server.url + (f"p/{project.id}/{screen}" if project else "")
+        users.append(User(context, address, slow=slow))
         return users[-1]
 
     yield open_tab
@@ -56,6 +60,28 @@ def visit(context, server):
         page.close()
     assert [problem for user in users for problem in user.problems] == []
     assert "Traceback" not in server.log.read_text()[logged:]
+
+
+@pytest.fixture(params=["quick", "slow"])
+def replay(request, visit):
+    """Like `visit`, but the test runs again with slow typing and delayed replies."""
+    return partial(visit, slow=request.param == "slow")
+
+
+@pytest.fixture
+def small(analysed):
+    """A finished project with modules of 80, 60 and 40 genes. At 0.7 the last two merge."""
+    project = analysed({name: text.encode() for name, text in three_modules().items()}, power=12)
+    history.clear(project)
+    return project
+
+
+@pytest.fixture
+def release(workspace):
+    """Take the queue's only place, so that jobs stay unfinished until this is called."""
+    with ExitStack() as held:
+        held.enter_context(workspace.queue.turn(0, lambda _: None))
+        yield held.close
 
 
 @pytest.fixture(scope="session")

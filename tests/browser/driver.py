@@ -17,7 +17,8 @@ PATIENCE = int(os.environ.get("BROWSER_TEST_PATIENCE", "60")) * 1000
 expect.set_options(timeout=PATIENCE)
 
 _SETTLED = """(patience) => new Promise((done, fail) => {
-    const waiting = "[data-busy], .chart:not(:has(.main-svg)), .table:not(:has(.ag-header-cell))";
+    const waiting = "[data-busy], [data-sent], .chart:not(:has(.main-svg)), "
+        + ".table:not(:has(.ag-header-cell))";
     let calm = 0;
     const timer = setInterval(() => {
         calm = document.querySelector(waiting) ? 0 : calm + 1;
@@ -27,6 +28,21 @@ _SETTLED = """(patience) => new Promise((done, fail) => {
 })"""
 
 
+_DELAYS = """{
+    const send = window.fetch;
+    let state = 7;
+    const next = () => (state = (state * 75) % 65537) % 350;
+    const pause = () => new Promise((done) => setTimeout(done, next()));
+    window.fetch = async (...request) => {
+        await pause();
+        const response = await send(...request);
+        await pause();
+        return response;
+    };
+}"""
+"""Holds back each request and each reply by a seeded time, so that they overtake each other."""
+
+
 def find_chromium():
     names = ("chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
@@ -34,7 +50,8 @@ def find_chromium():
 
 def _saves_a_control(response):
     sent = response.request.post_data or ""
-    return re.search(r'"changedPropIds":\["\{[^\]]*(option|reading|note)', sent) is not None
+    changed = re.search(r'"changedPropIds":\["\{[^\]]*(option|reading)', sent)
+    return changed is not None or "/note/" in response.url
 
 
 class Server:
@@ -92,8 +109,11 @@ class Server:
 class User:
     """A tab, with the console errors and outside requests that it has caused."""
 
-    def __init__(self, context, url):
+    def __init__(self, context, url, *, slow=False):
         self.page, self.url, self.problems = context.new_page(), url, []
+        self.slow = slow
+        if slow:
+            self.page.add_init_script(_DELAYS)
         self.page.set_default_timeout(PATIENCE)
         self.page.on("console", lambda m: m.type == "error" and self.problems.append(m.text))
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
@@ -145,11 +165,11 @@ class User:
         ).first.click()
         self.settle()
 
-    def upload(self, *paths):
+    def upload(self, *paths, by=None):
         with self.page.expect_file_chooser() as chooser:
-            self.page.locator("[data-upload]").click()
+            (by or self.page.locator("[data-upload]")).click()
         chooser.value.set_files([str(path) for path in paths])
-        expect(self.page.locator("[data-upload][data-status]")).to_have_count(0)
+        expect(self.page.locator("[data-status]")).to_have_count(0)
         self.settle()
 
     def field(self, label):
@@ -160,6 +180,20 @@ class User:
         with self.page.expect_response(_saves_a_control):
             self.field(label).nth(nth).fill(str(value))
             self.field(label).nth(nth).blur()
+        self.settle()
+
+    def keys(self, label, text, nth=0, *, anew=True):
+        """Type key by key, and stay in the field. A slow user hunts for each digit."""
+        field = self.field(label).nth(nth)
+        field.focus()
+        pause = (650 if len(text) < 6 else 110) if self.slow else 10
+        for key in ("Control+a", "Backspace") if anew else ("Control+End",):
+            self.page.keyboard.press(key, delay=pause)
+        self.page.keyboard.type(text, delay=pause)
+
+    def enter(self, label, text, nth=0):
+        self.keys(label, text, nth)
+        self.page.keyboard.press("Enter")
         self.settle()
 
     def choose(self, label, value, nth=0):

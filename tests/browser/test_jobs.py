@@ -1,7 +1,6 @@
 """Whatever happens to a job, a request or the server, the page tells the truth."""
 
 import itertools
-from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
@@ -18,14 +17,6 @@ def power(example):
     chosen = next(_POWERS)
     edits.set_options(example, {"power": chosen})
     return str(chosen)
-
-
-@pytest.fixture
-def release(workspace):
-    """Take the queue's only place, so that jobs stay unfinished until this is called."""
-    with ExitStack() as held:
-        held.enter_context(workspace.queue.turn(0, lambda _: None))
-        yield held.close
 
 
 @pytest.fixture
@@ -93,7 +84,7 @@ def test_a_job_starts_and_shows_although_requests_are_dropped(visit, example, po
 def test_a_change_that_never_arrived_does_not_stay_on_screen(visit, example):
     user = visit(example, "modules")
     user.page.route(CALLBACKS, lambda route: route.abort())
-    with user.page.expect_request(lambda request: '"value":0.9}' in (request.post_data or "")):
+    with user.page.expect_request(lambda request: '"text":"0.9"' in (request.post_data or "")):
         user.field("Cut height").fill("0.9")
     expect(user.page.locator("html[data-offline]:not([data-busy])")).to_have_count(1)
     user.page.unroute(CALLBACKS)

@@ -37,7 +37,7 @@ def test_analyses_are_saved_compared_opened_renamed_and_deleted(visit, example, 
     user.field("Name").press("Enter")
     expect(entry(user, "First")).to_be_visible()
     entry(user, "Large").get_by_role("link", name="Delete").click()
-    user.press("Delete for good")
+    user.press("Delete the analysis")
     expect(user.page.locator(".list strong")).to_have_text(["First"])
     user.open("Modules")
     expect(user.field("Minimum module size")).to_have_value("30")

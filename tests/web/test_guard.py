@@ -47,7 +47,7 @@ CALLBACKS = {
         tab.call("reading.typed", {"text": "Other"}, ids.reading("set_name", it.file))
     ],
     "gene-search.searchValue": lambda tab, it: [tab.call("gene-search.searchValue", "gene1")],
-    "gene-search.value": lambda tab, it: [tab.call("gene-search.value", {"text": "SecretGene1"})],
+    "gene-search.value": lambda tab, it: [tab.call("gene-search.value", {"text": "secretgene1"})],
     "launch.data": lambda tab, it: [tab.call("launch.data", {"project": it.id, "job": it.job})],
     "poll.n_intervals": lambda tab, it: [tab.call("poll.n_intervals", 4)],
 }

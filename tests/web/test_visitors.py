@@ -44,7 +44,9 @@ def test_a_visitors_cut_is_theirs_alone_and_every_link_keeps_it(site, bob):
         links = re.findall(rf"/(?:p|download)/{site.project.id}/[^'\"\\]*", str(text))
         lost = {link for link in links if "merge_cut_height=0.7" not in link}
         assert lost <= {f"/p/{site.project.id}/{screen}"}  # The way back to the saved cut.
-    found = bob.call("gene-search.value", "SecretGene179").json()["sideUpdate"]["url"]["search"]
+    found = bob.call("gene-search.value", {"text": "SecretGene179"}).json()["sideUpdate"]["url"][
+        "search"
+    ]
     assert found.startswith("?merge_cut_height=0.7&module=turquoise")
     assert tried(bob, site.project, "merge_cut_height=0.7") == MERGED
     assert tried(bob, site.project, "") == PLANTED

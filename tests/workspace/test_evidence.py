@@ -1,4 +1,4 @@
-"""Finished evidence stays until it is deleted, and only what depends on a change goes out of date."""
+"""Finished evidence stays until deleted, and only what depends on a change goes out of date."""
 
 import io
 

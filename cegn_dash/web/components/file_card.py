@@ -9,7 +9,7 @@ from cegn_dash.io.columns import families
 from cegn_dash.io.sheet import column_names
 from cegn_dash.io.table import Table
 from cegn_dash.io.workbook_reader import WhichPart
-from cegn_dash.model.errors import InputError, counted, shortened
+from cegn_dash.model.errors import InputError, abridged, counted
 from cegn_dash.model.input_files import InputFiles
 from cegn_dash.model.limits import FILE_BYTES
 from cegn_dash.model.reading import READING_FIELDS, part_option
@@ -242,7 +242,7 @@ def _preview(table: Table, matrix: Matrix | None) -> Node:
         ]
     head = html.Tr(
         [
-            html.Th([html.Small(use), shortened(name, 22)], className=use, title=name)
+            html.Th([html.Small(use), abridged(name, 22)], className=use, title=name)
             for name, use in zip(names, uses, strict=True)
         ]
     )

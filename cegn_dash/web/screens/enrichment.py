@@ -65,7 +65,10 @@ def of_module(context: ScreenContext, color: str) -> list[Node]:
     result = context.result
     if not result.collections:
         return [no_gene_sets(context), _categories(context, color)]
-    lists = {"module": "The module", "top": f"Top {result.parameters.statistics.top_list} by kME"}
+    lists = {
+        "module": "The module",
+        "top": f"Top {result.parameters.statistics.top_list} by {result.membership.ranked_by}",
+    }
     sides = {"over": "Over-represented", "under": "Under-represented"}
     top_only = context.choice("list", list(lists)) == "top"
     terms = partial(tables.module_terms, module=color, top_genes=top_only)
@@ -106,7 +109,8 @@ def _categories(context: ScreenContext, color: str) -> Node:
     if not columns:
         return None
     column = context.choice("category", columns)
-    table = table_of(context, partial(tables.gene_categories, module=color, column=column))
+    tested = partial(tables.gene_categories, module=color, column=column)
+    table = table_of(context, tested)
     shown = {key: _COLUMNS[key] for key in ("overlap", "term_size", "ratio", "p", "fdr")}
     headings = {"term": Column(column), **shown, "p_under": Column("p, under", "p")}
     return figure_card(
@@ -114,7 +118,10 @@ def _categories(context: ScreenContext, color: str) -> Node:
         partial(figures.gene_categories, module=color, column=column),
         grid("categories", table, headings, height=260),
         form(option(context, "top_list")),
-        tools=[tabs(context, "category", columns, "Annotation")],
+        tools=[
+            tabs(context, "category", columns, "Annotation"),
+            table_link(context, "This table", tested),
+        ],
         about="The table tests the top genes.",
     )
 

@@ -37,14 +37,18 @@ def render(context: ScreenContext, color: str) -> list[Node]:
         _rankings(context, trait, color),
     ]
     if result.collections and two_groups:
-        terms = table_of(context, partial(enrichment_rankings, trait=trait, module=color))
-        listed = term_grid("ranking-terms", terms, list=Column("Found by", "wide"))
-        cards.append(card("What only one ranking finds", listed))
+        terms = partial(enrichment_rankings, trait=trait, module=color)
+        listed = term_grid(
+            "ranking-terms", table_of(context, terms), list=Column("Found by", "wide")
+        )
+        files = [table_link(context, "This table", terms)]
+        cards.append(card("What only one ranking finds", listed, tools=files))
     return cards
 
 
 def _rankings(context: ScreenContext, trait: str, color: str) -> Node:
-    shared = table_of(context, partial(tables.ranking_overlap, trait=trait, module=color))
+    table = partial(tables.ranking_overlap, trait=trait, module=color)
+    shared = table_of(context, table)
     columns = {
         "first": Column("Ranking"),
         "second": Column("Other ranking"),
@@ -53,12 +57,17 @@ def _rankings(context: ScreenContext, trait: str, color: str) -> Node:
         "p": Column("p", "p"),
     }
     controls = form(option(context, "top_list"))
-    about = (
-        "Top genes by kME for this module and, for a trait of two groups, by t in the direction "
-        "in which the module moves."
-    )
+    by_kme = context.result.membership.ranked_by
+    by_t = "t in the direction in which the module moves" if by_kme == "kME" else "|t|"
+    about = f"Top genes by {by_kme} for this module and, for a trait of two groups, by {by_t}."
     if shared.empty:
         body = hint("There is only one ranking. Choose a trait of two groups to rank by t too.")
     else:
         body = grid("rankings", shared, columns)
-    return card("Do the rankings agree?", controls, body, about=about)
+    return card(
+        "Do the rankings agree?",
+        controls,
+        body,
+        tools=[table_link(context, "This table", table)],
+        about=about,
+    )

@@ -125,8 +125,7 @@ def _gene(context: ScreenContext) -> Node:
         f"{name}: {result.title(module)} ({kme:.2f})"
         for name, (module, kme) in result.membership.nearest(gene).items()
     )
-    highest = "strongest" if result.parameters.network.network_type == "unsigned" else "highest"
-    text = f" {place}. Its {highest} kME is in {nearest or 'no module'}."
+    text = f" {place}. Its highest {result.membership.ranked_by} is in {nearest or 'no module'}."
     return alert(html.Span([html.Strong(title), text]), level="info")
 
 

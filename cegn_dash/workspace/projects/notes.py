@@ -8,12 +8,13 @@ from pydantic import BaseModel
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.keys import digest
 from cegn_dash.model.notes import Note
+from cegn_dash.results.notes import LONGEST_NAME
 from cegn_dash.results.result import Result
 from cegn_dash.storage.schema import Key, Record
 from cegn_dash.workspace.projects import history, named_analyses
 from cegn_dash.workspace.projects.project import Project
 
-LONGEST = {"name": 80, "text": 20_000}
+LONGEST = {"name": LONGEST_NAME, "text": 20_000}
 _SAME_MODULE = 0.8
 """The share of their joint genes from which a module counts as the one that a note was for."""
 
