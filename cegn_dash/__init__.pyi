@@ -99,7 +99,7 @@ def prepare(
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
         use_set: Analyse only these sets, in this order. By default all are used.
-        exclude_sample: Leave this sample out.
+        exclude_sample: Leave this sample out of every set or, as SET=SAMPLE, out of one.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
             log2 does only the last; vst is DESeq2's; auto recognises the scale of each
             file.
@@ -258,7 +258,7 @@ def run(
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
         use_set: Analyse only these sets, in this order. By default all are used.
-        exclude_sample: Leave this sample out.
+        exclude_sample: Leave this sample out of every set or, as SET=SAMPLE, out of one.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
             log2 does only the last; vst is DESeq2's; auto recognises the scale of each
             file.
@@ -387,7 +387,7 @@ def sample_quality(
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
         use_set: Analyse only these sets, in this order. By default all are used.
-        exclude_sample: Leave this sample out.
+        exclude_sample: Leave this sample out of every set or, as SET=SAMPLE, out of one.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
             log2 does only the last; vst is DESeq2's; auto recognises the scale of each
             file.
@@ -457,7 +457,7 @@ def scan_powers(
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
         use_set: Analyse only these sets, in this order. By default all are used.
-        exclude_sample: Leave this sample out.
+        exclude_sample: Leave this sample out of every set or, as SET=SAMPLE, out of one.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
             log2 does only the last; vst is DESeq2's; auto recognises the scale of each
             file.

@@ -21,7 +21,7 @@ _VIOLATIONS = """async (theme) => {
 def every_view(user):
     """Open each screen and each of its tabs, yielding their names."""
     for screen in SCREENS.values():
-        user.open(screen.title)
+        (user.open if screen.listed else user.follow)(screen.title)
         yield screen.title
         tabs = user.page.get_by_role("radiogroup", name="What to show").locator("label")
         for tab in tabs.all_inner_texts()[1:]:

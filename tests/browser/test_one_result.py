@@ -1,5 +1,6 @@
 """A screen shows one result, and says what is so."""
 
+import itertools
 import re
 
 import pandas as pd
@@ -8,6 +9,9 @@ from playwright.sync_api import expect
 from cegn_dash.workspace.projects import edits
 from tests.editing import on_screen, write_note
 from tests.small_study import three_modules
+
+_UNUSED = itertools.count()
+"""Makes a power whose network is in no store yet."""
 
 
 def test_the_module_table_follows_a_run_with_fewer_sets(replay, example, library):
@@ -51,6 +55,7 @@ def test_a_cut_during_resampling_says_so_and_leads_back(replay, small, release):
 def test_the_tick_and_the_badge_follow_the_files(replay, example, tmp_path):
     for file in example.read().setup.files[1:]:
         edits.remove_file(example, file.id)
+    edits.set_options(example, {"power": 9 + next(_UNUSED)})
     (tmp_path / "broken.csv").write_bytes(b"\x1f\x8b cut short")
     (tmp_path / "own.csv").write_text(three_modules()["left.csv"])
     user = replay(example, "data")

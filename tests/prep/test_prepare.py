@@ -93,3 +93,9 @@ def test_melanoma_splits_by_visit(shared):
     )
     assert {name: frame.shape[1] for name, frame in prepared.sets.items()} == {"Pre": 51, "On": 58}
     assert "raw counts" in str(prepared.notices)
+
+
+def test_a_sample_can_be_excluded_from_one_of_the_sets_that_have_it(logs):
+    prepared = api.prepare({"Liver": logs, "Fat": logs}, exclude_sample=["liver=S2", "S3"])
+    left = {name: set(logs) - set(frame) for name, frame in prepared.sets.items()}
+    assert left == {"Liver": {"S2", "S3"}, "Fat": {"S3"}}

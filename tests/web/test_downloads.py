@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections import Counter
 from itertools import product
 
 import pandas as pd
@@ -59,6 +60,8 @@ def test_every_link_to_numbers_gives_them(site, monkeypatch):
     for screen, panels in PANELS.items():
         for panel in panels:
             drawn = json.dumps(tab.go(project.id, screen, f"?panel={panel}").draw().json())
+            named = Counter(re.findall(r'"id": ("[^"]*"|\{[^}]*\})', drawn))
+            assert max(named.values(), default=1) == 1, f"Two components share an id: {named}"
             links.update(re.findall(r'"/(download/[^"]+\.csv[^"]*)"', drawn))
     monkeypatch.delattr(navigation, "render")
     for link in links:

@@ -13,6 +13,7 @@ from cegn_dash.results.notes import placed
 from cegn_dash.storage.schema import FORMAT, new_id
 from cegn_dash.web.navigation import SCREENS
 from cegn_dash.workspace.projects import edits, named_analyses
+from tests.editing import cancel_after, on_screen, work
 from tests.web.rig import ROOT, modules, run
 
 THREE = ["turquoise"] * 24 + ["blue"] * 18 + ["brown"] * 12
@@ -112,3 +113,16 @@ def test_intervals_wait_for_a_new_covariate_while_the_other_evidence_stays(site,
     assert "Press Start" in site.tab().go(stored.id, "stability", "?panel=networks").draw().text
     edits.set_options(stored, {"adjust_for": None})
     assert "pair_intervals" in stored.result(stored.read().current).evidence
+
+
+def test_stored_evidence_outlasts_a_cancelled_run_and_is_listed_by_kind(site, stored, monkeypatch):
+    named_analyses.restore(stored, stored.read().saved[0].result)
+    cancel_after(monkeypatch, stored, 2)
+    work(site.workspace, stored, "resample", bootstraps=9, network_resamples=0, seed=2)
+    kept = [(found.kind, found.count, found.finished) for found in stored.read().evidence]
+    assert sorted(kept) == [
+        ("bootstraps", 2, False),
+        ("bootstraps", 4, True),
+        ("network_resamples", 20, True),
+    ]
+    assert on_screen(stored).evidence["stability"]["replicates"].tolist() == [4, 4, 4]
