@@ -64,6 +64,7 @@ def prepare(
     | Mapping[str, Literal["auto", "rows", "columns"]] = "auto",
     id_column: str | Mapping[str, str | None] | None = None,
     sample_columns: str | Sequence[str] | Mapping[str, str | Sequence[str]] = (),
+    value_column: str | Mapping[str, str | None] | None = None,
     decimal: Literal["auto", "point", "comma"]
     | Mapping[str, Literal["auto", "point", "comma"]] = "auto",
     samples_worksheet: str | Mapping[str, str | None] | None = None,
@@ -72,6 +73,8 @@ def prepare(
     repeated_genes: Literal[
         "highest-mean", "highest-variance", "mean", "sum", "first"
     ] = "highest-mean",
+    transcripts: Literal["sum", "keep"] = "sum",
+    match_sample: str | Sequence[str] = (),
     use_set: str | Sequence[str] = (),
     exclude_sample: str | Sequence[str] = (),
     transform: Literal["auto", "none", "log2", "counts", "vst"] = "auto",
@@ -92,12 +95,17 @@ def prepare(
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
             pattern such as 'F2_*'.
+        value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
         samples_worksheet: The sheet of a workbook that describes the samples.
         samples_id_column: The sample sheet's column of sample ids.
         split_by: The sheet column whose values divide one matrix into sets.
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
+        transcripts: Whether transcripts are summed by gene, where their names or a gene map
+            tell how. In R: tximport(txOut).
+        match_sample: SAMPLE=ID gives a sample the sheet's row of that id, and SAMPLE= gives
+            it none.
         use_set: Analyse only these sets, in this order. By default all are used.
         exclude_sample: Leave this sample out of every set or, as SET=SAMPLE, out of one.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
@@ -128,6 +136,7 @@ def read_study(
     | Mapping[str, Literal["auto", "rows", "columns"]] = "auto",
     id_column: str | Mapping[str, str | None] | None = None,
     sample_columns: str | Sequence[str] | Mapping[str, str | Sequence[str]] = (),
+    value_column: str | Mapping[str, str | None] | None = None,
     decimal: Literal["auto", "point", "comma"]
     | Mapping[str, Literal["auto", "point", "comma"]] = "auto",
     samples_worksheet: str | Mapping[str, str | None] | None = None,
@@ -136,6 +145,8 @@ def read_study(
     repeated_genes: Literal[
         "highest-mean", "highest-variance", "mean", "sum", "first"
     ] = "highest-mean",
+    transcripts: Literal["sum", "keep"] = "sum",
+    match_sample: str | Sequence[str] = (),
 ) -> Study:
     """Read expression data and match it by id.
 
@@ -152,12 +163,17 @@ def read_study(
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
             pattern such as 'F2_*'.
+        value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
         samples_worksheet: The sheet of a workbook that describes the samples.
         samples_id_column: The sample sheet's column of sample ids.
         split_by: The sheet column whose values divide one matrix into sets.
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
+        transcripts: Whether transcripts are summed by gene, where their names or a gene map
+            tell how. In R: tximport(txOut).
+        match_sample: SAMPLE=ID gives a sample the sheet's row of that id, and SAMPLE= gives
+            it none.
 
     Example:
         >>> truth = cegn.simulate(genes=1200)
@@ -179,6 +195,7 @@ def run(
     | Mapping[str, Literal["auto", "rows", "columns"]] = "auto",
     id_column: str | Mapping[str, str | None] | None = None,
     sample_columns: str | Sequence[str] | Mapping[str, str | Sequence[str]] = (),
+    value_column: str | Mapping[str, str | None] | None = None,
     decimal: Literal["auto", "point", "comma"]
     | Mapping[str, Literal["auto", "point", "comma"]] = "auto",
     samples_worksheet: str | Mapping[str, str | None] | None = None,
@@ -187,6 +204,8 @@ def run(
     repeated_genes: Literal[
         "highest-mean", "highest-variance", "mean", "sum", "first"
     ] = "highest-mean",
+    transcripts: Literal["sum", "keep"] = "sum",
+    match_sample: str | Sequence[str] = (),
     use_set: str | Sequence[str] = (),
     exclude_sample: str | Sequence[str] = (),
     transform: Literal["auto", "none", "log2", "counts", "vst"] = "auto",
@@ -251,12 +270,17 @@ def run(
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
             pattern such as 'F2_*'.
+        value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
         samples_worksheet: The sheet of a workbook that describes the samples.
         samples_id_column: The sample sheet's column of sample ids.
         split_by: The sheet column whose values divide one matrix into sets.
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
+        transcripts: Whether transcripts are summed by gene, where their names or a gene map
+            tell how. In R: tximport(txOut).
+        match_sample: SAMPLE=ID gives a sample the sheet's row of that id, and SAMPLE= gives
+            it none.
         use_set: Analyse only these sets, in this order. By default all are used.
         exclude_sample: Leave this sample out of every set or, as SET=SAMPLE, out of one.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
@@ -352,6 +376,7 @@ def sample_quality(
     | Mapping[str, Literal["auto", "rows", "columns"]] = "auto",
     id_column: str | Mapping[str, str | None] | None = None,
     sample_columns: str | Sequence[str] | Mapping[str, str | Sequence[str]] = (),
+    value_column: str | Mapping[str, str | None] | None = None,
     decimal: Literal["auto", "point", "comma"]
     | Mapping[str, Literal["auto", "point", "comma"]] = "auto",
     samples_worksheet: str | Mapping[str, str | None] | None = None,
@@ -360,6 +385,8 @@ def sample_quality(
     repeated_genes: Literal[
         "highest-mean", "highest-variance", "mean", "sum", "first"
     ] = "highest-mean",
+    transcripts: Literal["sum", "keep"] = "sum",
+    match_sample: str | Sequence[str] = (),
     use_set: str | Sequence[str] = (),
     exclude_sample: str | Sequence[str] = (),
     transform: Literal["auto", "none", "log2", "counts", "vst"] = "auto",
@@ -380,12 +407,17 @@ def sample_quality(
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
             pattern such as 'F2_*'.
+        value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
         samples_worksheet: The sheet of a workbook that describes the samples.
         samples_id_column: The sample sheet's column of sample ids.
         split_by: The sheet column whose values divide one matrix into sets.
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
+        transcripts: Whether transcripts are summed by gene, where their names or a gene map
+            tell how. In R: tximport(txOut).
+        match_sample: SAMPLE=ID gives a sample the sheet's row of that id, and SAMPLE= gives
+            it none.
         use_set: Analyse only these sets, in this order. By default all are used.
         exclude_sample: Leave this sample out of every set or, as SET=SAMPLE, out of one.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
@@ -418,6 +450,7 @@ def scan_powers(
     | Mapping[str, Literal["auto", "rows", "columns"]] = "auto",
     id_column: str | Mapping[str, str | None] | None = None,
     sample_columns: str | Sequence[str] | Mapping[str, str | Sequence[str]] = (),
+    value_column: str | Mapping[str, str | None] | None = None,
     decimal: Literal["auto", "point", "comma"]
     | Mapping[str, Literal["auto", "point", "comma"]] = "auto",
     samples_worksheet: str | Mapping[str, str | None] | None = None,
@@ -426,6 +459,8 @@ def scan_powers(
     repeated_genes: Literal[
         "highest-mean", "highest-variance", "mean", "sum", "first"
     ] = "highest-mean",
+    transcripts: Literal["sum", "keep"] = "sum",
+    match_sample: str | Sequence[str] = (),
     use_set: str | Sequence[str] = (),
     exclude_sample: str | Sequence[str] = (),
     transform: Literal["auto", "none", "log2", "counts", "vst"] = "auto",
@@ -450,12 +485,17 @@ def scan_powers(
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
             pattern such as 'F2_*'.
+        value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
         samples_worksheet: The sheet of a workbook that describes the samples.
         samples_id_column: The sample sheet's column of sample ids.
         split_by: The sheet column whose values divide one matrix into sets.
         repeated_genes: Which row stands for an id that has several, or how they are
             combined. In R: collapseRows(method).
+        transcripts: Whether transcripts are summed by gene, where their names or a gene map
+            tell how. In R: tximport(txOut).
+        match_sample: SAMPLE=ID gives a sample the sheet's row of that id, and SAMPLE= gives
+            it none.
         use_set: Analyse only these sets, in this order. By default all are used.
         exclude_sample: Leave this sample out of every set or, as SET=SAMPLE, out of one.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);

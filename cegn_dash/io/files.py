@@ -36,7 +36,9 @@ class _Request(NamedTuple):
     short_rows: bool
 
 
-def open_table(source: Source, part: str | None = None, *, sheet: bool = False) -> Table:
+def open_table(
+    source: Source, part: str | None = None, *, sheet: bool = False, column: str | None = None
+) -> Table:
     """Read a table, by the content of a file rather than its ending.
 
     `part` names a worksheet, a file in a zip or a layer. A zip or a folder of per-sample files

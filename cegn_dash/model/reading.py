@@ -25,6 +25,9 @@ class MatrixReading(Group):
         "Sample columns",
         "The columns that are samples: names, separated by commas, or a pattern such as 'F2_*'.",
     )
+    value_column: str | None = option(
+        None, "Column of values", "With one file a sample, the column to take from each."
+    )
     decimal: Decimal = option("auto", "Decimal mark", "The decimal mark of the numbers.")
 
 
@@ -50,6 +53,17 @@ class Assembly(Group):
         "Repeated gene ids",
         "Which row stands for an id that has several, or how they are combined.",
         r="collapseRows(method)",
+    )
+    transcripts: Literal["sum", "keep"] = option(
+        "sum",
+        "Transcripts",
+        "Whether transcripts are summed by gene, where their names or a gene map tell how.",
+        r="tximport(txOut)",
+    )
+    match_sample: Names = option(
+        (),
+        "Matched samples",
+        "SAMPLE=ID gives a sample the sheet's row of that id, and SAMPLE= gives it none.",
     )
 
 

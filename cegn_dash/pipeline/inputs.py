@@ -47,9 +47,10 @@ class Reader:
             if matrix
             else SheetReading.pick(file.reading).samples_worksheet
         )
+        column = MatrixReading.pick(file.reading).value_column if matrix else None
         return self._step(
-            ("table", file.source, part, matrix),
-            lambda: open_table(file.source, part, sheet=not matrix),
+            ("table", file.source, part, matrix, column),
+            lambda: open_table(file.source, part, sheet=not matrix, column=column),
             lambda table: sum(column.nbytes for column in table.columns),
         )
 

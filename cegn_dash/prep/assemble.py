@@ -24,7 +24,7 @@ def assemble(
     if gene_map is not None:
         matrices = translate(matrices, gene_map)
     matrices = respell({key: collapse(m, assembly.repeated_genes) for key, m in matrices.items()})
-    described, notices = describe_samples(matrices, sheets)
+    described, notices = describe_samples(matrices, sheets, assembly.match_sample)
     sets = {key: Samples(key, m.values.columns.tolist()) for key, m in matrices.items()}
     dropped: list[Dropped] = []
     column = assembly.split_by

@@ -11,7 +11,7 @@ from cegn_dash.model.study import Matrix, Sheet
 
 
 def describe_samples(
-    matrices: Mapping[str, Matrix], sheets: Sequence[Sheet]
+    matrices: Mapping[str, Matrix], sheets: Sequence[Sheet], matched: Sequence[str] = ()
 ) -> tuple[dict[str, pd.DataFrame], list[Notice]]:
     """Return what all sheets say of each matrix's samples, and what stayed unmatched."""
     described = {key: pd.DataFrame(index=m.values.columns) for key, m in matrices.items()}
