@@ -91,7 +91,7 @@ def _with_value(project: Project, setup: Setup, name: str, key: str, value: Any)
         value = others | ({key: value} if value else {})
     elif name == "match_sample":  # An emptied choice goes back to the rules, and " " is no row.
         kept = [text for text in setup.assembly.match_sample if not text.startswith(f"{key}=")]
-        value = kept + [f"{key}={value.strip()}"] if value else kept
+        value = [*kept, f"{key}={value.strip()}"] if value else kept
     elif name in ("trait", "trait_order"):
         value = _trait_types(project, setup, key, value, order=name == "trait_order")
         name = "trait"

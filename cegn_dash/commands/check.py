@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from cegn_dash.commands.options import by_file, given, options_for, plain_errors, with_flags
+from cegn_dash.commands.options import by_file, given, options_for, plain_errors, said
 from cegn_dash.commands.run import PATH
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.notices import Notice
@@ -79,7 +79,7 @@ def check(
     for name, value in findings.items():
         click.echo(f"{name.replace('_', ' ').capitalize() + ':':20}{_brief(value)}")
     for notice in notices:
-        click.echo(f"Note: {with_flags(str(notice))}")
+        click.echo(said(notice))
 
 
 def _brief(value: object) -> str:

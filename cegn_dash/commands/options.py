@@ -8,6 +8,7 @@ import click
 from pydantic.fields import FieldInfo
 
 from cegn_dash.model.errors import InputError
+from cegn_dash.model.notices import Notice
 from cegn_dash.model.options import detail, spell_options
 from cegn_dash.model.parameters import FIELDS
 from cegn_dash.model.reading import READING_FIELDS, MatrixReading, SheetReading
@@ -90,3 +91,8 @@ def _option(name: str, field: FieldInfo) -> Callable[[Command], Command]:
         metavar=f"[{'|'.join(choices)}]" if choices else "NUMBER" if numeric else "VALUE",
         help=text,
     )
+
+
+def said(notice: Notice) -> str:
+    """Return a notice as the commands print it, with its level."""
+    return f"{'Warning' if notice.level == 'warning' else 'Note'}: {with_flags(str(notice))}"

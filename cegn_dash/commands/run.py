@@ -6,7 +6,7 @@ from warnings import catch_warnings
 
 import click
 
-from cegn_dash.commands.options import by_file, given, options_for, plain_errors, with_flags
+from cegn_dash.commands.options import by_file, given, options_for, plain_errors, said
 from cegn_dash.commands.progress import show_progress
 from cegn_dash.model.errors import InputError, counted, listing
 from cegn_dash.model.notices import AnalysisWarning
@@ -63,8 +63,7 @@ def run(config: Path | None, **typed: Any) -> None:
     if changed:
         click.echo(f"Warning: {listing(changed)} changed since {config} was written.", err=True)
     for notice in result.notices:
-        label = "Warning" if notice.level == "warning" else "Note"
-        click.echo(f"{label}: {with_flags(str(notice))}", err=True)
+        click.echo(said(notice), err=True)
     grey = int((result.labels == 0).sum())
     modules, genes = counted(len(result.colors), "module"), counted(len(result.labels), "gene")
     click.echo(f"{modules} from {genes} ({grey:,} grey), written to {out}")

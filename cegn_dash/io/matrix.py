@@ -1,14 +1,17 @@
 """The reading of a table as an expression matrix."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from cegn_dash.io.columns import chosen_columns, find_id_column, find_samples, is_text
+from cegn_dash.io.columns import find_samples, is_text
+from cegn_dash.io.families import chosen_columns
+from cegn_dash.io.gene_rows import SUMMARY_ROW, tidy_genes
+from cegn_dash.io.id_column import find_id_column
 from cegn_dash.io.numbers import (
     Numbers,
     decimal_mark,
@@ -19,7 +22,8 @@ from cegn_dash.io.numbers import (
 from cegn_dash.io.orientation import in_sheets, orientation
 from cegn_dash.io.per_sample import count_column, sample_name
 from cegn_dash.io.sheet import as_sheet, column_names
-from cegn_dash.io.table import Table
+from cegn_dash.io.table import Table, from_frame
+from cegn_dash.io.traits_among_genes import EDGE, TRAIT_NAMES, trait_columns, trait_rows
 from cegn_dash.model.arrays import Flags, Floats
 from cegn_dash.model.errors import InputError, counted, listing
 from cegn_dash.model.ids import distinct, folded, resolve
@@ -27,21 +31,6 @@ from cegn_dash.model.limits import SAMPLES
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.reading import Decimal, MatrixReading
 from cegn_dash.model.study import Matrix, Sheet
-
-_SUMMARY_ROW = re.compile(
-    r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|alignment_not_unique"
-    r"|too_low_aQual|not_aligned|ambiguous|(?i:(grand )?totals?|sum|average|mean):?"
-)
-_DATE = re.compile(
-    r"\d{4}[-/]\d\d[-/]\d\d( .*)?|\d\d?/\d\d?/\d\d(\d\d)?|\d\d?\.\d\d?\.\d{4}"
-    r"|(mar|sep|oct|dec)-\d\d"
-    r"|\d\d?[-. ]+(mar|mär|mrz|sep|oct|okt|dec|dez|feb|nov|apr)(-\d{2,4})?",
-    re.I,
-)
-_DAY_NUMBER = re.compile(r"(3[6-9]|4\d)\d{3}")
-_NO_ID = {"", "NA", "---", "N/A", "n/a", "NaN", "NULL", "null", "None", "#N/A", "<NA>", "-", "nan"}
-_LEADING = 20
-_TRAIT_NAMES = {"age", "sex", "gender", "batch", "weight", "bmi", "time", "dose", "group", "rin"}
 
 
 def as_matrix(table: Table, reading: MatrixReading, sheets: Sequence[Sheet] = ()) -> Matrix:
@@ -62,7 +51,7 @@ def as_matrix(table: Table, reading: MatrixReading, sheets: Sequence[Sheet] = ()
     read = _genes_in_rows if genes_in == "rows" else _genes_in_columns
     matrix = read(table, grid, reading, sheets)
     _check_samples(matrix, len(table.header))
-    return _tidy_genes(replace(matrix, notices=table.notices + matrix.notices))
+    return tidy_genes(replace(matrix, notices=table.notices + matrix.notices))
 
 
 def _decimal(table: Table, asked: Decimal) -> Decimal:
@@ -121,7 +110,9 @@ def _genes_in_rows(
     )
 
     id_at = _id_column(table, numbers, reading.id_column, {*known, *listed})
-    samples = [at for at in known if at != id_at] or find_samples(table, numbers, id_at, listed)
+    samples = [at for at in known if at != id_at] or find_samples(
+        table, numbers, id_at, listed, sheet=bool(sheets)
+    )
     notices = []
     if not any(table.header):
         stem = sample_name(table.name)
@@ -148,22 +139,51 @@ def _genes_in_rows(
         if name in others and not is_text(c) and any(others[name])
     ]:
         message = f"{table.name}: the numbers in {listing(numeric, 8)} are kept as gene annotation."
-        notices.append(Notice("annotation", message, "If they are samples, set `sample_columns`."))
-    has_id = np.asarray(genes != "")
-    _check_cells(table, grid, samples, id_at, has_id)
+        remedy = "" if reading.sample_columns else "If they are samples, set `sample_columns`."
+        notices.append(Notice("annotation", message, remedy))
+    values, sheet, top = _select(grid.values, samples).T, table.sheet, 0
+    if table.samples is None and table.sheet is None and len(samples) > 3:
+        worded = grid.unreadable[samples, :EDGE].mean(axis=0) > 0.5
+        if top := trait_rows(table.text(id_at), values, worded) * (table.rows > EDGE):
+            sheet = _sheet_of_rows(table, id_at, samples, top)
+            rows = listing(sheet.cells.columns[1:], EDGE)
+            message = f"{table.name}: these rows describe the samples, and are no genes: {rows}."
+            notices.append(Notice("trait-rows", message))
+    _check_cells(
+        table, grid, samples, id_at, (genes != "") & (np.arange(len(genes)) >= top), reading
+    )
     return Matrix(
         table.name,
         pd.DataFrame(
-            _select(grid.values, samples).T,
-            index=genes,
+            values[top:],
+            index=genes[top:],
             columns=pd.Index([header[at] for at in samples], dtype=object),
             copy=False,
         ),
-        pd.DataFrame(others, index=genes, dtype=object),
+        pd.DataFrame(others, index=genes, dtype=object)[top:],
         names[id_at],
-        sheet=table.sheet,
+        sheet=sheet,
         notices=(*notices,),
     )
+
+
+def _sheet_of_rows(table: Table, id_at: int, samples: list[int], rows: int) -> Sheet:
+    """Return the first rows of the sample columns as a sheet."""
+    names = distinct(["sample id", *(name or "group" for name in table.text(id_at, rows))])
+    lines = [[table.header[at], *table.text(at, rows)] for at in samples]
+    return as_sheet(from_frame(table.name, pd.DataFrame(lines, columns=names)), names[0])
+
+
+def _sample_ids(table: Table, id_at: int, texts: set[int]) -> list[str]:
+    """Return a column of ids or, if they repeat, its cells joined with those of the next texts."""
+    first = joined = table.text(id_at)
+    at = id_at
+    while len(set(joined)) < len(joined) and (at := at + 1) in texts:
+        joined = [
+            f"{name}_{cell}" * bool(name) for name, cell in zip(joined, table.text(at), strict=True)
+        ]
+    # A few repeats among ids are a mistake, which a second column must not hide.
+    return joined if len(set(first)) <= 0.75 * len(set(joined)) else first
 
 
 def _genes_in_columns(
@@ -177,32 +197,39 @@ def _genes_in_columns(
     texts = {
         at for at in np.flatnonzero(grid.unreadable.any(axis=1)).tolist() if is_text(numbers[at])
     }
-    id_at = _id_column(table, numbers, reading.id_column, set(range(_LEADING, len(names))) - texts)
+    id_at = _id_column(table, numbers, reading.id_column, set(range(EDGE, len(names))) - texts)
     traits = {
         "",
-        *_TRAIT_NAMES,
+        *TRAIT_NAMES,
         *(folded(name) for sheet in sheets for name in sheet.cells.columns),
     }
     described = {id_at, *texts} | {at for at, n in enumerate(table.header) if folded(n) in traits}
     # Descriptions come as a block, so a number left of the last of them is no gene either.
-    block = max((at for at in texts if at < min(_LEADING, len(names) / 2)), default=0)
-    about = sorted(described.union(range(block)))
-    columns = sorted(set(range(len(names))) - set(about))
+    block = max((at for at in texts if at < min(EDGE, len(names) / 2)), default=0)
+    columns = sorted(set(range(block, len(names))) - described)
     if not columns:
         raise InputError(f"{table.name} has no columns of numbers. Is it a sample sheet?")
-    ids = table.text(id_at)
+    odd = set(trait_columns([table.header[at] for at in columns], _select(grid.values, columns)))
+    columns = [at for place, at in enumerate(columns) if place not in odd]
+    about = sorted(set(range(len(names))) - set(columns))
+    ids = table.text(id_at) if reading.id_column else _sample_ids(table, id_at, texts)
     values = _select(grid.values, columns)
-    kept = np.array([not _SUMMARY_ROW.fullmatch(name) for name in ids])
+    kept = np.array([not SUMMARY_ROW.fullmatch(name) for name in ids])
     kept &= np.array(list(map(bool, ids))) | ~np.isnan(values).all(axis=0)
     if reading.sample_columns:
         kept = np.isin(np.arange(len(ids)), chosen_columns(table.name, ids, reading.sample_columns))
-    _check_cells(table, grid, columns, id_at, kept)
+    _check_cells(table, grid, columns, id_at, kept, reading)
 
     genes = pd.Index([table.header[at] for at in columns], dtype=object, name="gene")
-    sheet = Table(table.name, [names[at] for at in about], [table.columns[at] for at in about])
+    cells, id_name = {names[at]: table.columns[at] for at in about}, names[id_at]
+    if ids != table.text(id_at):
+        id_name = distinct([*cells, "sample"])[-1]
+        cells = {id_name: pa.chunked_array([ids], pa.string())} | cells
+    sheet = Table(table.name, list(cells), list(cells.values()))
+    remedy = "If that is wrong, set `genes_in`." if reading.genes_in == "auto" else ""
     message = f"{table.name} was read with genes in columns and samples in rows."
-    if others := [names[at] for at in about if at != id_at]:
-        message += f" Taken to describe the samples: {listing(others, _LEADING)}."
+    if others := [name for name in cells if name != id_name]:
+        message += f" Taken to describe the samples: {listing(others, EDGE)}."
     return Matrix(
         table.name,
         pd.DataFrame(
@@ -214,23 +241,27 @@ def _genes_in_columns(
         pd.DataFrame(index=genes),
         names[id_at],
         "columns",
-        as_sheet(sheet, names[id_at]) if others else None,
-        (Notice("transposed", message, "If that is wrong, set `genes_in`."),),
+        as_sheet(sheet, id_name) if others else None,
+        (Notice("transposed", message, remedy),),
     )
 
 
-def _check_cells(table: Table, grid: Numbers, columns: list[int], id_at: int, rows: Flags) -> None:
+def _check_cells(
+    table: Table, grid: Numbers, columns: list[int], id_at: int, rows: Flags, reading: MatrixReading
+) -> None:
     faults = grid.unreadable[columns] & rows
     if total := int(np.count_nonzero(faults)):
         row = int(faults.any(axis=0).argmax())
         at = columns[faults[:, row].argmax()]
         cell = table.text(at, row + 1)[row]
-        remedy = (
-            "If the file's decimal mark was mistaken, set `decimal`."
-            if is_number(cell)
-            else "Correct it, or leave the cell empty if the value is missing. If the column is "
-            "no sample, set `sample_columns`."
-        )
+        if not is_number(cell):
+            remedy = "Correct it, or leave the cell empty if the value is missing."
+            if not reading.sample_columns:
+                remedy += " If the column is no sample, set `sample_columns`."
+        elif reading.decimal == "auto":
+            remedy = "If the file's decimal mark was mistaken, set `decimal`."
+        else:
+            remedy = f"It does not fit the {reading.decimal} that was named as the decimal mark."
         more = f" Nor are {counted(total - 1, 'more cell')}." if total > 1 else ""
         raise InputError(
             f"{table.name}: '{cell[:40]}' in column '{table.header[at]}', data row {row + 1} "
@@ -255,53 +286,3 @@ def _check_samples(matrix: Matrix, columns: int) -> None:
             f"{matrix.name}: the sample id {listing(repeated)} is repeated. Give each sample an "
             "id of its own."
         )
-
-
-def _tidy_genes(matrix: Matrix) -> Matrix:
-    """Leave out rows that are no genes, and report ids that Excel turned into dates."""
-    ids: list[str] = matrix.values.index.tolist()
-    notices = list(matrix.notices)
-    nameless = np.array([name in _NO_ID for name in ids])
-    summary = np.array([bool(_SUMMARY_ROW.fullmatch(name)) for name in ids])
-    if count := int(matrix.values[nameless].notna().any(axis=1).sum()):
-        message = (
-            f"{matrix.name}: left out {counted(count, 'row')} with no id in '{matrix.id_column}'."
-        )
-        notices.append(Notice("rows-without-id", message, level="warning"))
-    if summary.any():
-        names = listing(matrix.values.index[summary])
-        notices.append(Notice("summary-rows", f"{matrix.name}: left out the summary rows {names}."))
-    if dates := _like_dates(ids):
-        # MARCH1 and MARC1 become the same date, so equal dates must not be collapsed.
-        for row, name in zip(dates, distinct(ids[row] for row in dates), strict=True):
-            ids[row] = name
-        notices.append(
-            Notice(
-                "ids-like-dates",
-                f"{matrix.name} has {counted(len(dates), 'gene id')} that Excel turned into dates, "
-                f"such as {listing((ids[row] for row in dates), 3)}. The rows are kept.",
-                "Restore names such as SEPT2 and MARCH1 from the original file.",
-                "warning",
-            )
-        )
-    index = pd.Index(ids, dtype=object, name="gene")
-    values, annotation = matrix.values.copy(deep=False), matrix.annotation.set_axis(index)
-    values.index = index
-    if (gone := nameless | summary).any():
-        values, annotation = values[~gone], annotation[~gone]
-    if values.empty:
-        raise InputError(f"{matrix.name} has no rows with a gene id in '{matrix.id_column}'.")
-    return replace(matrix, values=values, annotation=annotation, notices=(*notices,))
-
-
-def _like_dates(ids: list[str]) -> list[int]:
-    """Return the rows whose ids look like dates.
-
-    Among symbols, a number such as 44256 is a date that has lost its format.
-    """
-    symbols = sum(map(str.isdecimal, ids)) < len(ids) / 10
-    return [
-        row
-        for row, name in enumerate(ids)
-        if _DATE.fullmatch(name) or (symbols and _DAY_NUMBER.fullmatch(name))
-    ]

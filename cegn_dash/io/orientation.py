@@ -64,7 +64,7 @@ def orientation(table: Table, sheets: Sequence[Sheet]) -> Literal["rows", "colum
         return "columns"
     raise InputError(
         f"{table.name} has {rows:,} rows and {columns:,} columns, and nothing shows which are the "
-        "genes. Add the sample sheet, or set `genes_in`."
+        f"genes. Set `genes_in`{'' if sheets else ', or add the sample sheet'}."
     )
 
 

@@ -94,7 +94,7 @@ def test_h5ad_brings_its_sheet(wild):
 
 
 def test_protein_groups_need_the_user(wild, read):
-    pattern = "Reporter intensity corrected [0-9]*"
+    pattern = "Reporter intensity corrected *"
     with pytest.raises(InputError, match="`sample_columns`") as error:
         read(wild / "proteinGroups.txt")
     assert pattern in str(error.value)

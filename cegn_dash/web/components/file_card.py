@@ -5,7 +5,8 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import html
 
-from cegn_dash.io.columns import families
+from cegn_dash.io.columns import WhichColumns
+from cegn_dash.io.families import FEWEST, Family, numbered, pattern_for
 from cegn_dash.io.sheet import column_names
 from cegn_dash.io.table import Table
 from cegn_dash.io.workbook_reader import WhichPart
@@ -43,13 +44,14 @@ SCALES = {
 }
 SENDS_FILES = {"data-limit": FILE_BYTES, "data-together": ""}
 """What assets/upload.js reads on anything that sends files to a project."""
-_PREVIEW_ROWS, _PREVIEW_COLUMNS = 4, 40
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _MOST_FAMILIES = 4, 40, 12
 
 
 def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
     """Return the card, and whether the file could be read."""
     table = matrix = problem = None
     parts: list[str] = []
+    families: dict[str, Family] = {}
     reader = context.reader
     own = reader.files.files[context.record.setup.files.index(file)]
     try:
@@ -62,6 +64,7 @@ def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
     except InputError as error:
         problem = alert(str(error), level="error")
         parts = error.parts if isinstance(error, WhichPart) else parts
+        families = error.families if isinstance(error, WhichColumns) else {}
 
     locked = {"size": "xs", "disabled": not context.editable, "error": None}
     roles = [{"value": role, "label": label} for role, label in ROLES.items()]
@@ -89,7 +92,7 @@ def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
     if len(parts) > 1 or part in file.reading:
         controls.append(_reading(context, file, part, choices=parts, placeholder="Recognised"))
     if table and file.role == "matrix":
-        controls += _matrix_controls(context, file, table, matrix)
+        controls += _matrix_controls(context, file, table, matrix, families)
     elif table and file.role == "sheet":
         controls.append(
             _reading(
@@ -167,12 +170,18 @@ def _reading(context: ScreenContext, file: Upload, name: str, **props: Any) -> N
 
 
 def _matrix_controls(
-    context: ScreenContext, file: Upload, table: Table, matrix: Matrix | None
+    context: ScreenContext,
+    file: Upload,
+    table: Table,
+    matrix: Matrix | None,
+    families: dict[str, Family],
 ) -> list[Node]:
     names = column_names(table.header)
     in_columns = (matrix.genes_in if matrix else file.reading.get("genes_in")) == "columns"
     labels = [name for name in table.text(0) if name] if in_columns else names
-    groups = {key: f"All {len(found)} like “{found[0]}”" for key, found in families(labels).items()}
+    offers = (family for family in numbered(labels)[:_MOST_FAMILIES] if len(family) >= FEWEST)
+    families = families | {pattern_for(family, labels): family for family in offers}
+    groups = {key: f"All {len(found)} like “{found[0]}”" for key, found in families.items()}
     samples = (
         {name: name for name in file.reading.get("sample_columns", [])}
         | groups

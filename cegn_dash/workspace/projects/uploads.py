@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-import numpy as np
-
+from cegn_dash.io.likeness import repeat_each_other
 from cegn_dash.io.workbook_reader import WhichPart
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import distinct
@@ -147,11 +146,8 @@ def _same_data(first: Matrix, second: Matrix) -> bool:
     one, other = one.align(other, join="inner")
     if 2 * one.shape[1] <= first.values.shape[1] or one.empty:
         return False
-    varied = one.std(axis=1).nlargest(300).index
-    # Shares of each sample's total rank alike before and after a correction for depth.
-    one, other = (m.loc[varied].rank().rank(axis=1) for m in (one, other))
-    with np.errstate(all="ignore"):
-        return bool(one.T.corrwith(other.T).median() > 0.8)
+    step = max(1, len(one) // 400)
+    return repeat_each_other(one.to_numpy()[::step].T, other.to_numpy()[::step].T)
 
 
 def _parts(project: Project, file: Upload) -> list[Upload]:
