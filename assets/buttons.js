@@ -1,6 +1,7 @@
 // Buttons. They have no ids, so no two can share one: a press goes to the store "press", once, and
 // only after what was typed before it has been saved.
 (() => {
+  const REPEATS = "header button"; // Undo, Redo and the theme count every click.
   const pressed = new Set();
   const refused = () => document.querySelector(".field [aria-invalid=true]:not(.note *)");
   let turn = Promise.resolve();
@@ -11,7 +12,8 @@
     const fields = Object.fromEntries(inputs.map((input) => [input.dataset.field, input.value]));
     const data = { name, key, fields, pathname: location.pathname, turn: Math.random() };
     const which = `${name} ${key}`;
-    if (pressed.has(which)) return;
+    if (pressed.has(which) && !button.matches(REPEATS)) return;
+    const began = Date.now();
     pressed.add(which);
     await (turn = turn.then(async () => {
       await cegn.calm("changing");
@@ -19,6 +21,9 @@
         refused().closest("details")?.toggleAttribute("open", true);
         refused().focus();
         return cegn.tell("Nothing was started. Correct the marked field first, or press Escape in it.", "yellow");
+      }
+      if (name === "start" && cegn.lostSince(began - 2000)) {
+        return cegn.tell("Nothing was started, as your last change may be missing. Check it, and try again.", "yellow");
       }
       cegn.set("press", { data });
     }));
@@ -37,7 +42,7 @@
     (event) => {
       const target = event.target.closest("button, a[href]");
       if (!target) return;
-      const again = event.detail > 1 && !target.matches("[data-action=undo], [data-action=redo], #theme-switch");
+      const again = event.detail > 1 && !target.matches(REPEATS);
       const early = event.isTrusted && target.matches("a[download]") && document.querySelector("[data-busy], [data-sent]");
       if (again || early) {
         event.preventDefault();

@@ -10,6 +10,7 @@
   const counts = { waiting: 0, changing: 0, changes: 0, draws: 0 };
   let queue = Promise.resolve();
   let lost = null;
+  let lastLoss = 0;
 
   const redraw = () => set("revision", { data: String(Math.random()) });
 
@@ -61,6 +62,7 @@
       lost = null;
       return response;
     } catch (error) {
+      if (changes) lastLoss = Date.now();
       if (!routine) lost = { change: changes || lost?.change };
       root.toggleAttribute("data-offline", true);
       return nothing();
@@ -69,5 +71,5 @@
     }
   };
 
-  window.cegn = Object.assign(window.cegn ?? {}, { calm, change, redraw, set, tell });
+  window.cegn = Object.assign(window.cegn ?? {}, { calm, change, lostSince: (time) => lastLoss >= time, redraw, set, tell });
 })();

@@ -24,7 +24,7 @@
 
     function send() {
       if (draft?.state !== "typed" || name) return;
-      if (same(draft.text)) return become("applied", "typed");
+      if (same(draft.text) && !typed) return become("applied", "typed");
       setProps({ typed: { text: draft.text, turn: Math.random() }, error: null });
       become("sent", "typed");
     }

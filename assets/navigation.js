@@ -47,8 +47,12 @@
         change({ [id.name]: value, ...(id.name === "module" && { gene: null, trait: null }) });
       },
 
+      apply({ name, value }) {
+        change({ [name]: value });
+      },
+
       type(typed, id) {
-        change({ [id.name]: typed.text.trim().replace(",", ".") || null });
+        change({ [id.name]: typed.text.trim() || null });
         cegn.redraw();
       },
 

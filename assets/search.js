@@ -5,8 +5,10 @@
     const [text, setText] = React.useState("");
     const [open, setOpen] = React.useState(false);
     const [chosen, setChosen] = React.useState(-1);
-    const answered = data?.text === text;
-    const lines = answered ? data.lines : [];
+    const answer = React.useRef(null); // A late answer to fewer letters must not replace it.
+    if (data?.text === text) answer.current = data;
+    const answered = answer.current?.text === text;
+    const lines = answered ? answer.current.lines : [];
     const shown = open && answered && text.trim() !== "";
 
     function type(next) {
@@ -47,7 +49,7 @@
     const list = make(
       "div",
       { className: "found", hidden: !shown, onMouseDown: (event) => event.preventDefault() },
-      make("p", { role: "status" }, answered && data.message),
+      make("p", { role: "status" }, answered && answer.current.message),
       make("ul", { id: "found", role: "listbox", "aria-label": "Matches" }, options),
     );
     return make("div", { className: "field" }, make("span", { className: "icon icon-search" }), input, list);

@@ -16,8 +16,9 @@ def register(app: Dash) -> None:
         Input("theme-switch", "n_clicks"),
     )
     graph = ids.graph(MATCH)
-    handlers = {
+    handlers: dict[str, list[Input | State]] = {
         "choose": [Input(ids.view(MATCH), "value"), State(ids.view(MATCH), "id")],
+        "apply": [Input(ids.CHOICE, "data")],
         "type": [Input(ids.view(MATCH), "typed"), State(ids.view(MATCH), "id")],
         "close": [Input(ids.dialog(MATCH), "opened"), State(ids.dialog(MATCH), "id")],
         "click": [Input(graph, "clickData"), State(graph, "figure"), State(graph, "id")],

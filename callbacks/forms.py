@@ -1,21 +1,20 @@
 """Saving what the user types and chooses."""
 
-import re
 from typing import Any
 
-from dash import MATCH, Dash, Input, State, ctx
+from dash import MATCH, Dash, Input, State, ctx, set_props
 
 from cegn_dash.model.errors import InputError
 from cegn_dash.prep.traits import classify
-from cegn_dash.storage.schema import Setup
+from cegn_dash.storage.schema import Setup, new_id
 from cegn_dash.web import ids
-from cegn_dash.web.context import ScreenContext, parse_query
-from cegn_dash.web.guard import locate, project_at
+from cegn_dash.web.context import ScreenContext, parse_query, typed_number
+from cegn_dash.web.guard import project_at
 from cegn_dash.workspace.projects import edits
 from cegn_dash.workspace.projects.project import Project
 from cegn_dash.workspace.projects.visitor_cuts import CUT_OPTIONS
 
-from .feedback import go_to, showing_errors
+from .feedback import showing_errors
 
 _TEXTS = ("set_name", "set_settings", "trait_order")
 
@@ -38,9 +37,10 @@ def register(app: Dash) -> None:
             with showing_errors(dict(control)):
                 project, name = project_at(pathname), control["name"]
                 if isinstance(value, dict):
-                    value = _typed(name, str(value.get("text", "")))
+                    text = str(value.get("text", "")).strip()
+                    value = text if name in _TEXTS else typed_number(text)
                 if project.access == "view" and save is _option and name in CUT_OPTIONS:
-                    _try_cut(project, locate(pathname)[1], search, name, value)
+                    _try_cut(project, search, name, value)
                 else:
                     project.check_access("edit")
                     save(project, name, control["key"], value)
@@ -49,28 +49,12 @@ def register(app: Dash) -> None:
         app.callback(Input(identity, prop), *here, prevent_initial_call=True)(changed)
 
 
-def _typed(name: str, text: str) -> str | float:
-    """Return a field's text or, if it takes one, its number: 1,000 is a count and 0,9 a share."""
-    if name in _TEXTS:
-        return text.strip()
-    digits = "".join(text.split())
-    thousands = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", digits)
-    try:
-        number = float(digits.replace(",", "" if thousands else "."))
-    except ValueError:
-        return text.strip().lower()
-    return int(number) if number.is_integer() else number
-
-
-def _try_cut(project: Project, screen: str, search: str, name: str, value: Any) -> None:
+def _try_cut(project: Project, search: str, name: str, value: Any) -> None:
     """Put a visitor's choice into the URL. A field left empty goes back to the project's value."""
-    query = parse_query(search)
-    query.pop(name, None)
-    if value not in ("", None):
-        query[name] = [str(value)]
-    elif name == "cut_height":
-        query[name] = ["auto"]
-    go_to(ScreenContext(project, project.read(), screen, query).link())
+    text = str(value) if value not in ("", None) else "auto" if name == "cut_height" else None
+    query = {key: own for key, own in parse_query(search).items() if key != name}
+    ScreenContext(project, project.read(), "", query | ({name: [text]} if text else {}))  # A check.
+    set_props(ids.CHOICE, {"data": {"name": name, "value": text, "turn": new_id()}})
 
 
 def _option(project: Project, name: str, key: str, value: Any) -> None:

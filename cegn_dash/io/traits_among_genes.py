@@ -71,6 +71,6 @@ def _strangers(names: Sequence[str], values: Floats, asked: list[int]) -> tuple[
         seldom = signs[:, len(asked) :].mean(axis=1) < _RARE
         return np.asarray(signs[seldom, : len(asked)].any(axis=0))
 
-    # Unlike a trait, a gene that is named out of the way has a number: ERCC-00002, snoU13.
-    worded = [not re.search(r"\d", name) or bool(re.search("[a-z]{4}", name)) for name in labels]
+    # Unlike a trait, a gene that is named out of the way has a number or is a probe set.
+    worded = [bool(re.search(r"^\D*(?<!_[as]t)$|[a-z]{4}(?![A-Za-z])", name)) for name in labels]
     return rare(np.array(by_name) & worded), rare(np.array(by_values))

@@ -17,9 +17,9 @@ class Note(BaseModel):
     other_versions: list[str] = []
     """Texts that another editor, or an undo, would otherwise have erased."""
 
-    def keep(self, text: str) -> None:
-        """Add a text to the other versions, unless the note says it already."""
-        if not any(text.strip() in own for own in (self.name, self.text, *self.other_versions)):
+    def keep(self, text: str, successor: str) -> None:
+        """Add a text to the other versions, unless its successor or one of them holds it whole."""
+        if text.strip() not in successor and text not in self.other_versions:
             self.other_versions = [*self.other_versions, text]
 
     @property

@@ -33,7 +33,8 @@ def network_seconds(result: Result, count: int) -> float:
 
 def depends_on(result: Result) -> Any:
     """Return what decides `network_tables` besides the modules, the seed and the count."""
-    return [VERSION, result.design.repeats, result.sets]
+    order = [result.prepared.network_order.index(name) for name in result.sets]
+    return [VERSION, result.design.repeats, order]
 
 
 def network_tables(result: Result, count: int, seed: int, tick: Tick) -> Tables:

@@ -66,8 +66,8 @@ def _in_modules(option: str, result: Result) -> str:
 def evidence_keys(result: Result) -> dict[str, str]:
     """Return the key of all that each kind of evidence depends on, besides its seed and count.
 
-    Results with one key share that evidence. The labels count too, since a stored result may come
-    from other versions of the stages than those that its plan names now.
+    Results with one key share that evidence, whatever their sets are called. The labels count too,
+    since a stored result may come from other versions of the stages than its plan names.
     """
     plan, runner = _plan_of(result), Runner(Scratch())
     own = {
@@ -76,9 +76,9 @@ def evidence_keys(result: Result) -> dict[str, str]:
         if not _in_design(name, result)
     }
     own[network_differences.OPTION] = digest([plan.merged, network_differences.depends_on(result)])
-    given = result.fit.partitions[sorted(plan.assigned)].to_dict("list")
-    names = [result.prepared.network_order, result.prepared.genes.tolist(), given]
-    modules = digest([names, result.labels])
+    sets, others = result.prepared.network_order, result.fit.partitions
+    given = [others[name].tolist() if name in plan.assigned else None for name in sets]
+    modules = digest([result.prepared.genes.tolist(), given, result.labels])
     return {name: digest([key, modules]) for name, key in own.items()}
 
 

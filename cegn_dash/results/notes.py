@@ -17,19 +17,24 @@ def placed(notes: Sequence[Note], assignment: "pd.Series[str]") -> dict[str, Not
     """Return the note of each module that has one.
 
     A note goes to the module that shares more than half of their joint genes (Jaccard), so at most
-    one module can have it. If none does, it is kept but not shown on any.
+    one module can have it. If none does, it is kept but not shown on any. One that was emptied
+    keeps others off its very module.
     """
     if not notes:
         return {}
     color_of = assignment.to_dict()
     sizes = Counter(color_of.values())
     best: dict[str, tuple[float, Note]] = {}
-    for note in (note for note in notes if not note.blank):
+    for note in sorted(notes, key=lambda note: note.blank):
         for color, shared in Counter(color_of.get(gene, GREY) for gene in note.genes).items():
             jaccard = shared / (sizes[color] + len(note.genes) - shared or 1)
-            if color != GREY and jaccard > best.get(color, (0.5,))[0]:
+            if (
+                color != GREY
+                and jaccard > best.get(color, (0.5,))[0]
+                and (jaccard == 1 or not note.blank)
+            ):
                 best[color] = jaccard, note
-    return {color: note for color, (_, note) in best.items()}
+    return {color: note for color, (_, note) in best.items() if not note.blank}
 
 
 def rewritten(
@@ -51,7 +56,7 @@ def rewritten(
                 )
             note = own.get(color) or Note(genes=assignment.index[assignment == color].tolist())
             own[color] = kept[note.id] = note.model_copy(update={field: text})
-    return list(kept.values())
+    return [note for note in kept.values() if not note.blank]
 
 
 def _checked(option: str, given: object) -> dict[str, str]:

@@ -324,7 +324,7 @@ class Result:
 
 def with_notes(result: Result, notes: Iterable[Note]) -> Result:
     """Return a result with other notes. The two share all statistics, which are made once."""
-    kept = tuple(note for note in notes if not note.blank)
+    kept = tuple(notes)
     if kept == result.notes:
         return result
     noted = replace(result, notes=kept)

@@ -17,30 +17,37 @@ from cegn_dash.results.result import Result
 from cegn_dash.storage.disk import write_text
 from cegn_dash.storage.schema import Analysis, Evidence, Record
 
+_NAMING_SETS = ("set", "other_set", "reference", "test")
+
 
 def shown_evidence(record: Record, analysis: Analysis) -> dict[str, Evidence]:
     """Return the evidence that an analysis shows, by kind.
 
-    That of its seed and count comes first, and then the largest. An unfinished run is shown only
-    once it has more replicates than any finished one.
+    What was chosen comes first, then that of its seed and count, and then the largest. An
+    unfinished run is shown only once it has more replicates than any finished one.
     """
     on_screen = record.current and record.current.result == analysis.result and not analysis.name
-    wanted = (record.setup if on_screen else analysis.setup).resampling
-    covariates = analysis.setup.parameters.design.adjust_for
+    setup = record.setup if on_screen else analysis.setup
+    wanted, chosen = setup.resampling, setup.evidence.values()
 
     def rank(found: Evidence) -> tuple[Any, ...]:
-        suits = found.adjust_for == _covariates(found.kind, covariates)
         seed, count = found.seed == wanted.seed, found.count == getattr(wanted, found.kind)
-        return suits, not found.by_sample, seed and count, seed, found.count, found.made
+        sound = is_current(found, analysis), found.id in chosen, not found.by_sample
+        return *sound, seed and count, seed, found.count, found.made
 
     shown = {}
     for kind in COUNTS:
         own = [e for e in record.evidence if e.kind == kind and e.applies_to(analysis)]
         most = max((e.count for e in own if e.finished), default=0)
-        asked = wanted.seed, getattr(wanted, kind)
-        if own := [e for e in own if e.finished or e.count > most or (e.seed, e.count) == asked]:
+        if own := [e for e in own if e.finished or e.count > most or e.id in chosen]:
             shown[kind] = max(own, key=rank)
     return shown
+
+
+def is_current(found: Evidence, analysis: Analysis) -> bool:
+    """Tell whether all tables of some evidence hold for an analysis, also those with covariates."""
+    covariates = _covariates(found.kind, analysis.setup.parameters.design.adjust_for)
+    return found.applies_to(analysis) and found.adjust_for == covariates
 
 
 def add_evidence(
@@ -56,6 +63,7 @@ def add_evidence(
         finished=finished,
         keys=sorted(set(filter(None, keys))),
         analysis=analysis.model_copy(update={"name": ""}, deep=True),
+        sets=list(result.prepared.network_order),
         by_sample=result.resampled_by_sample and draws_samples(kind),
         adjust_for=_covariates(kind, result.parameters.design.adjust_for),
     )
@@ -80,7 +88,12 @@ def with_evidence(result: Result, folder: Path, shown: Mapping[str, Evidence]) -
     for kind, found in shown.items():
         content = json.loads((folder / found.file).read_text("utf-8"))
         counts[kind] = content["options"][kind]
-        tables |= {k: pd.DataFrame(v) for k, v in content["tables"].items() if k in TABLES[kind]}
+        now_called = dict(zip(found.sets, result.prepared.network_order, strict=False))
+        for name in (name for name in TABLES[kind] if name in content["tables"]):
+            columns = content["tables"][name]
+            for column in columns.keys() & _NAMING_SETS:
+                columns[column] = [now_called.get(cell, cell) for cell in columns[column]]
+            tables[name] = pd.DataFrame(columns)
         if found.adjust_for != _covariates(kind, result.parameters.design.adjust_for):
             tables.pop("pair_intervals", None)  # No other table takes covariates.
     seed = next(iter(shown.values())).seed

@@ -98,8 +98,9 @@ class ProjectFolder:
         """Give evidence of an earlier format the key by which new results find it."""
         for found in record.evidence:
             if found.keys == [found.file]:
-                key = evidence_keys(self.bare_result(found.analysis)).get(found.kind)
-                found.keys += filter(None, [key])
+                result = self.bare_result(found.analysis)
+                found.keys += filter(None, [evidence_keys(result).get(found.kind)])
+                found.sets = list(result.prepared.network_order)
 
     def in_use(self, record: Record, *more: Setup | Analysis) -> dict[str, set[str]]:
         """Return the names that a record and its history refer to, in each part but `prepared`."""

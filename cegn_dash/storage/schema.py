@@ -84,6 +84,8 @@ class Setup(BaseModel):
 
     files: list[Upload] = []
     options: dict[str, Any] = {}
+    evidence: dict[str, Key] = {}
+    """By kind, the id of the evidence that was chosen to be shown. It decides no result."""
 
     def with_role(self, role: Role) -> list[Upload]:
         """Return the files of one kind."""
@@ -160,6 +162,8 @@ class Evidence(BaseModel):
     """It applies to each analysis that has one of these for its kind."""
     analysis: Analysis
     """The analysis that it was made on, which is kept with it."""
+    sets: list[str] = []
+    """What its tables call the sets, in the order in which those enter the consensus."""
     by_sample: bool = False
     """Whether it drew single samples, where subjects are now drawn whole."""
     adjust_for: list[str] = []

@@ -1,6 +1,7 @@
 """What a screen is drawn from: one reading of the project, and the choices in the URL."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,17 @@ from cegn_dash.workspace.projects.visitor_cuts import CUT_OPTIONS, visitor_resul
 def parse_query(search: str | None) -> dict[str, list[str]]:
     """Read the part of a URL after the question mark."""
     return parse_qs((search or "").lstrip("?"), max_num_fields=500)
+
+
+def typed_number(text: str) -> float | str:
+    """Read a number as people type it, 1,000 as a count and 0,9 as a share, or else a word."""
+    digits = "".join(text.split())
+    thousands = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", digits)
+    try:
+        number = float(digits.replace(",", "" if thousands else "."))
+    except ValueError:
+        return text.strip().lower()
+    return int(number) if number.is_integer() else number
 
 
 @dataclass
@@ -128,7 +140,7 @@ class ScreenContext:
     def number(self, name: str, default: float, low: float, high: float) -> float:
         """Return a number from the URL, within limits."""
         try:
-            return min(high, max(low, float(self.text(name))))
+            return min(high, max(low, float(typed_number(self.text(name)))))
         except ValueError:
             return default
 

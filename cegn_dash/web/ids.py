@@ -5,6 +5,8 @@ from typing import Any
 URL, REVISION, SEEN, THEME = "url", "revision", "seen", "theme"
 TITLE, STEPS, SCREEN, JOB, TOASTS = "title", "steps", "screen", "job", "toasts"
 POLL, LAUNCH, FINISHED, SEARCH, MENU = "poll", "launch", "finished", "gene-search", "menu"
+CHOICE = "choice"
+"""A parameter for the page to put into its URL, which may have changed since it asked."""
 PRESS = "press"
 """Buttons have no ids of their own: each press goes to this store."""
 

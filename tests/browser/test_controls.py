@@ -171,7 +171,9 @@ def test_hubs_names_and_samples_can_be_seen(replay, analysed, example, frames):
     user.page.set_viewport_size({"width": 375, "height": 667})
     for part in (".name", ".badge"):
         expect(user.page.locator(f"#title {part}")).to_be_in_viewport(ratio=1)
-    assert user.page.evaluate("document.documentElement.scrollWidth") == 375
+    for screen in ("Modules", "Traits", "Module"):
+        user.open(screen)
+        assert user.page.evaluate("document.documentElement.scrollWidth") == 375, screen
 
     paths = frames["left"].rename(
         columns=lambda name: f"/home/lab/project/mapping/{name}/{name}.bam"

@@ -123,3 +123,37 @@ def test_enter_opens_the_gene_that_was_typed_and_no_other(replay, analysed):
         user.enter("Find a gene", absent)
         user.sees(f"No gene is called “{absent}”.")
         user.is_at("gene=Ctss$")
+
+
+def test_undo_just_after_typing_takes_back_that_and_no_more(replay, small):
+    edits.set_options(small, {"merge_cut_height": 0.7})
+    user = replay(small, "modules")
+    user.keys("Cut height", "0.9")
+    user.press("Undo")
+    expect(user.field("Cut height")).to_have_value("0.995")
+    assert steps(small) == ["Merge height: 0.25 → 0.7"]
+
+
+def test_the_old_value_can_be_typed_again_before_the_reply(visit, small):
+    user = visit(small, "modules", slow=True)
+    for text in ("0.7", "0.25"):
+        user.field("Merge height").fill(text)
+        user.page.keyboard.press("Enter")
+    user.settle()
+    assert steps(small) == ["Merge height: 0.25 → 0.7", "Merge height: 0.7 → 0.25"]
+
+
+def test_nothing_starts_if_the_value_before_it_was_lost(visit, small):
+    user, job = visit(small, "stability"), small.read().job
+    user.page.get_by_text("Choose what to run").click()
+    user.page.route(
+        "**/_dash-update-component*",
+        lambda route: (
+            route.abort() if '"text":"3"' in route.request.post_data else route.continue_()
+        ),
+    )
+    user.keys("Bootstraps", "3")
+    user.press("Start")
+    user.sees("Nothing was started")
+    assert small.read().job == job
+    user.forgive("net::ERR_FAILED")

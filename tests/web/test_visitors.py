@@ -37,10 +37,10 @@ def crowd_out(workspace):
 
 def test_a_visitors_cut_is_theirs_alone_and_every_link_keeps_it(site, bob):
     before = contents(site.project)
-    moved = bob.choose("merge_cut_height", 0.7).json()["sideUpdate"]["url"]
-    assert moved["search"] == "?merge_cut_height=0.7"
+    moved = bob.choose("merge_cut_height", 0.7).json()["sideUpdate"]["choice"]["data"]
+    assert (moved["name"], moved["value"]) == ("merge_cut_height", "0.7")
     for screen in SCREENS:
-        text = bob.go(site.project.id, screen, moved["search"]).draw().json()
+        text = bob.go(site.project.id, screen, "?merge_cut_height=0.7").draw().json()
         links = re.findall(rf"/(?:p|download)/{site.project.id}/[^'\"\\]*", str(text))
         lost = {link for link in links if "merge_cut_height=0.7" not in link}
         assert lost <= {f"/p/{site.project.id}/{screen}"}  # The way back to the saved cut.

@@ -141,3 +141,17 @@ def test_choices_follow_a_renamed_set_and_stay_when_another_goes(ready, frames):
     }
     with pytest.raises(InputError, match="taken"):
         edits.set_reading(ready, left.id, "set_name", "right")
+
+
+def test_replacing_one_worksheet_leaves_the_others(project, frames):
+    drop(project, {"book.xlsx": workbook(Liver=frames["left"], Fat=frames["right"])})
+    drop(
+        project, {"fat.csv": frames["right"].iloc[:, 1:].to_csv()}, project.read().setup.files[1].id
+    )
+    assert [found.ids[0] for found in study(project).sets.values()] == ["left_0", "right_1"]
+
+
+def test_another_cohorts_sheet_with_row_numbers_replaces_nothing(ready, frames):
+    for rows in (slice(60), slice(60, None)):
+        drop(ready, {"more.csv": frames["sheet"][rows].reset_index().to_csv()})
+    assert list(roles(ready).values()).count("sheet") == 3

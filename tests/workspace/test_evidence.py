@@ -104,3 +104,31 @@ def test_deleted_evidence_comes_back_by_undo(resampled):
     assert on_screen(resampled).evidence == {}
     undo(resampled)
     assert bootstraps(on_screen(resampled)) == (5, 1)
+
+
+def test_evidence_follows_a_renamed_set(workspace, finished):
+    counts = dict.fromkeys(TABLES.keys() - {"finder_bootstraps"}, 2)
+    work(workspace, finished, "resample", **counts)
+    before = on_screen(finished).evidence
+    edits.set_reading(finished, finished.read().setup.files[0].id, "set_name", "Sham")
+    after = {name: table.to_csv() for name, table in on_screen(finished).evidence.items()}
+    assert after == {name: table.to_csv().replace("left", "Sham") for name, table in before.items()}
+
+
+def test_a_saved_analysis_keeps_each_kind_whatever_its_seed(workspace, resampled):
+    work(workspace, resampled, "resample", bootstraps=0, permutations=5, seed=2)
+    named_analyses.save(resampled, resampled.read().current.result, "Kept")
+    work(workspace, resampled, "resample", permutations=2, seed=1)
+    assert on_screen(resampled).parameters.resampling.permutations == 2
+    named_analyses.restore(resampled, resampled.read().current.result)
+    assert on_screen(resampled).parameters.resampling.permutations == 5
+
+
+def test_showing_a_run_leaves_a_change_that_waits_for_run(workspace, resampled):
+    work(workspace, resampled, "resample", bootstraps=3)
+    edits.set_options(resampled, {"power": 7})
+    named_analyses.show_evidence(resampled, resampled.read().evidence[0].id)
+    assert (bootstraps(on_screen(resampled)), resampled.read().setup.options["power"]) == (
+        (5, 1),
+        7,
+    )

@@ -118,3 +118,10 @@ def test_a_deleted_note_and_a_deleted_analysis_come_back(finished, shown):
     undo(finished)
     undo(finished)
     assert finished.result(finished.read().saved[0]).names == {"blue": "Lipids"}
+
+
+def test_no_undo_takes_a_saved_analysis(finished):
+    named_analyses.save(finished, finished.read().current.result, "Keep me")
+    edits.undo(finished, finished.read().history[0].id)
+    edits.set_options(finished, {"power": 6})
+    assert [analysis.name for analysis in finished.read().saved] == ["Keep me"]

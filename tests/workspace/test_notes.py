@@ -35,7 +35,7 @@ def test_a_note_lasts_until_both_its_name_and_text_are_cleared(finished, shown):
     write_note(finished, "blue", name="")
     assert [note.text for note in finished.read().notes] == ["Remarks"]
     write_note(finished, "blue", text=" ")
-    assert shown().notes == ()
+    assert shown().module_notes == {}
 
 
 def test_a_name_for_merged_modules_leaves_the_names_of_its_parts(finished, shown):
@@ -81,3 +81,12 @@ def test_a_draft_from_before_other_cuts_is_kept(finished, shown, cuts, genes):
 def test_a_text_past_the_limit_is_refused(finished):
     with pytest.raises(InputError, match="20,000"):
         write_note(finished, "blue", text="x" * 20_001)
+
+
+def test_an_inherited_name_can_be_cleared_and_its_own_module_keeps_it(finished, shown):
+    write_note(finished, "blue", name="B")
+    edits.set_options(finished, {"merge_cut_height": 0.7})
+    write_note(finished, "turquoise", name="")
+    assert shown().names == {}
+    edits.set_options(finished, {"merge_cut_height": None})
+    assert shown().names == {"blue": "B"}

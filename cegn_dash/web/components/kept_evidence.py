@@ -2,7 +2,7 @@
 
 from dash import html
 
-from cegn_dash.storage.evidence import shown_evidence
+from cegn_dash.storage.evidence import is_current, shown_evidence
 from cegn_dash.storage.schema import Evidence
 from cegn_dash.web.components.parts import Node, card, hint, row, tool_button
 from cegn_dash.web.context import ScreenContext
@@ -23,14 +23,14 @@ def kept_evidence(context: ScreenContext) -> Node:
 
 
 def _line(context: ScreenContext, found: Evidence, *, shown: bool) -> Node:
-    facts, here = [f"{found.made:%d %b %Y, %H:%M} UTC"], found.applies_to(context.analysis)
+    facts, here = [f"{found.made:%d %b %Y, %H:%M} UTC"], is_current(found, context.analysis)
     facts += ["unfinished"] * (not found.finished) + ["on screen"] * shown
     if not here:
         changes = differences(found.analysis.setup, context.analysis.setup)
         facts.append(f"out of date since {'; '.join(map(str, changes)) or 'a rebuild'}")
     label = "Show" if here else "Go back to its settings"
     tools = row(
-        None if shown else tool_button(label, "show-evidence", found.id),
+        None if shown and here else tool_button(label, "show-evidence", found.id),
         tool_button("Delete", "forget-evidence", found.id),
     )
     return html.Li([html.Div([html.Strong(evidence_title(found)), hint(" · ".join(facts))]), tools])

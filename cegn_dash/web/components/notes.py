@@ -41,7 +41,7 @@ def notes_card(context: ScreenContext, color: str) -> Node:
 def notes_without_module(context: ScreenContext) -> Node:
     """List the notes whose genes form no module at this cut, and say where those went."""
     placed = {note.id for note in context.result.module_notes.values()}
-    others = [note for note in context.record.notes if note.id not in placed]
+    others = [note for note in context.record.notes if note.id not in placed and not note.blank]
     entries = [
         html.Div(
             [

@@ -33,7 +33,15 @@ def layout(home: str) -> Node:
         dcc.Location(id=ids.URL, refresh=False),
         *(
             dcc.Store(id=name)
-            for name in (ids.REVISION, ids.SEEN, ids.THEME, ids.LAUNCH, ids.FINISHED, ids.PRESS)
+            for name in (
+                ids.REVISION,
+                ids.SEEN,
+                ids.THEME,
+                ids.LAUNCH,
+                ids.FINISHED,
+                ids.PRESS,
+                ids.CHOICE,
+            )
         ),
         html.Div(id="print-template", **printing),
         dcc.Interval(id=ids.POLL, interval=1000),

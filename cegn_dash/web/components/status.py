@@ -39,7 +39,7 @@ def title_bar(context: ScreenContext, *, shows_result: bool) -> list[Node]:
 def _mover(action: str, steps: list[Step]) -> Node:
     if not steps:
         return tool_button(action.title(), action, disabled=True)
-    return tool_button(action.title(), action, steps[-1].id, title=str(steps[-1]))
+    return tool_button(action.title(), action, title=str(steps[-1]))
 
 
 def side_bar(context: ScreenContext, titles: Mapping[str, str]) -> Node:

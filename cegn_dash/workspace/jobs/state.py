@@ -53,6 +53,9 @@ def submit(project: Project, kind: Kind, *, unless_busy: bool = False) -> Job:
         for path in (project.folder / "jobs").glob("[!.]*"):
             with suppress(PermissionError):  # Windows keeps a lock that is held.
                 remove(path)
+        if kind == "resample":  # What it finds takes the place of any evidence that was chosen.
+            counts, chosen = record.setup.resampling.model_dump(), record.setup.evidence
+            record.setup.evidence = {own: key for own, key in chosen.items() if not counts.get(own)}
         job = Job(kind=kind, setup=record.setup, analysis=record.current)
         save_job(project, job)
         record.job = job.id

@@ -1,7 +1,8 @@
 """A project's history, with undo and redo.
 
 A step holds the earlier values of what it changed. Undoing one discards nothing: an upload stays
-among the project's files, and a note's text is kept once it can no longer be redone.
+among the project's files, a note's text is kept once it can no longer be redone, and saving an
+analysis or finishing evidence is no step.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from typing import Any
 
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.notes import Note
-from cegn_dash.storage.schema import Analysis, Change, Evidence, Record, Step
+from cegn_dash.storage.schema import Change, Evidence, Record, Step
 from cegn_dash.workspace.projects.differences import OPTIONS, differences
 from cegn_dash.workspace.projects.project import Project, bring_forward
 
@@ -45,10 +46,14 @@ def step(project: Project, label: str = "", sitting: str = "") -> Iterator[Recor
 
 
 def move(project: Project, step_id: str, *, back: bool) -> None:
-    """Undo the steps back to one, or redo those up to it. If that is done already, do nothing."""
+    """Undo the steps back to one, or redo those up to it. If that is done already, do nothing.
+
+    Without an id it is one step, the next that there is.
+    """
     with project.edit() as record:
         source, target = (record.history, record.undone)[:: 1 if back else -1]
-        if step_id not in [found.id for found in [*source, *target]]:
+        step_id = step_id or (source[-1].id if source else "")
+        if step_id and step_id not in [found.id for found in [*source, *target]]:
             raise InputError("That step is no longer in the history.")
         while any(found.id == step_id for found in source):
             _exchange(record, source[-1])
@@ -94,8 +99,10 @@ def _drop_undone(record: Record) -> None:
     for note in (note for made in record.undone for note in made.notes.values() if note):
         if note.id not in _items(record, "notes"):
             record.notes.append(Note(id=note.id, genes=note.genes))
-        for text in (note.name, note.text, *note.other_versions):
-            _items(record, "notes")[note.id].keep(text)
+        kept = _items(record, "notes")[note.id]
+        kept.keep(note.name, kept.name)
+        for text in (note.text, *note.other_versions):
+            kept.keep(text, kept.text)
     record.undone = []
 
 
@@ -105,9 +112,8 @@ def _in_words(made: Step, record: Record) -> Iterator[Change]:
         left = [file for file in made.setup.files if file.id not in made.files]
         earlier = made.setup.model_copy(update={"files": left})
         yield from differences(earlier, record.setup, resampling=True)
-    for key, analysis in made.saved.items():
-        before, after = map(_name, (analysis, _items(record, "saved").get(key)))
-        yield Change(what="Saved analysis", before=before, after=after)
+    for analysis in filter(None, made.saved.values()):
+        yield Change(what=f"Deleted the analysis “{analysis.name}”")
     for found in filter(None, made.evidence.values()):
         yield Change(what=f"Deleted {evidence_title(found)}")
     for key, note in made.notes.items():
@@ -115,10 +121,6 @@ def _in_words(made: Step, record: Record) -> Iterator[Change]:
         for what in (what for what in one if one[what] != two[what]):
             before, after = (shorten(texts[what], 120, placeholder="…") for texts in (one, two))
             yield Change(what=what, before=before, after=after)
-
-
-def _name(analysis: Analysis | None) -> str:
-    return analysis.name if analysis else ""
 
 
 def _texts(note: Note | None) -> dict[str, str]:

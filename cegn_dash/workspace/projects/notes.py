@@ -56,7 +56,6 @@ def write(project: Project, draft: Draft) -> None:
         raise InputError(f"This takes up to {LONGEST[draft.field]:,} characters.")
     label = f"Module {draft.color[:40]}" if draft.color else "A note without a module"
     with history.step(project, label, draft.sitting) as record:
-        record.notes = [note for note in record.notes if note.id == draft.note or not note.blank]
         note = next((note for note in record.notes if note.id == draft.note), None)
         if note is None:
             record.notes.append(note := _new_note(project, record, draft))
@@ -64,7 +63,7 @@ def write(project: Project, draft: Draft) -> None:
         setattr(note, draft.field, draft.text)
         if earlier != draft.base:
             note.other_versions = [text for text in note.other_versions if text != draft.base]
-            note.keep(earlier)
+            note.keep(earlier, draft.text)
 
 
 def delete(project: Project, note_id: str, version: str = "") -> None:

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import IO
 
 from cegn_dash.io.likeness import repeat_each_other
+from cegn_dash.io.table import Table
 from cegn_dash.io.workbook_reader import WhichPart
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import distinct
 from cegn_dash.model.limits import SETS
+from cegn_dash.model.reading import part_option
 from cegn_dash.model.study import CONSENSUS, Matrix
 from cegn_dash.storage.disk import remove
 from cegn_dash.storage.schema import Record, Setup, Upload, new_id
@@ -79,12 +81,12 @@ def add_part(project: Project, file_id: str) -> None:
 
 def _take(project: Project, setup: Setup, new: Upload, replaces: str) -> str:
     if replaces:
-        return _replace(setup, file_of(setup.files, replaces), new)
+        return _replace(project, setup, file_of(setup.files, replaces), new)
     if twin := next((f for f in setup.files if (f.name, f.sha256) == (new.name, new.sha256)), None):
         return "" if _next_part(project, setup, twin) else f"{new.name} is in the project already."
     namesakes = (file for file in setup.files if file.name == new.name)
     if old := next((file for file in namesakes if _corrects(project, file, new)), None):
-        return _replace(setup, old, new)
+        return _replace(project, setup, old, new)
     for file in _tables_in(project, new) or [_guessed(project, setup, new)]:
         _append(setup, file)
     return ""
@@ -110,14 +112,20 @@ def _free_name(setup: Setup, file: Upload) -> str:
     return distinct([*others, file.name])[-1]
 
 
-def _replace(setup: Setup, old: Upload, new: Upload) -> str:
-    """Give every use of a file another content. Its role, set and corrections stay."""
-    uses = [file for file in setup.files if (file.name, file.sha256) == (old.name, old.sha256)]
-    name = old.name
-    for file in uses if new.sha256 != old.sha256 else ():
+def _replace(project: Project, setup: Setup, old: Upload, new: Upload) -> str:
+    """Give a file another content, and so each use of a worksheet that the new one has too.
+
+    Its role, set and corrections stay.
+    """
+    name, parts = old.name, {part.part for part in _parts(project, new)}
+    fellows = [f for f in setup.files if f.sha256 == old.sha256 and f.part in parts]
+    if old.part not in parts:
+        old.reading.pop(part_option(old.role), None)
+        fellows = [old]
+    for file in fellows if new.sha256 != old.sha256 else ():
         file.corrects = file.first_id
         file.id, file.sha256, file.size, file.simulated = new_id(), new.sha256, new.size, False
-    for file in uses:
+    for file in fellows:
         file.name = _free_name(setup, new)
     return f"{new.name} has replaced {'its earlier version' if name == new.name else name}."
 
@@ -135,9 +143,19 @@ def _corrects(project: Project, old: Upload, new: Upload) -> bool:
         one, other = roles.matrix_of(project, old), roles.matrix_of(project, new)
         return other is not None and (one is None or _same_data(one, other))
     with suppress(InputError):
-        ids = set(roles.table_of(project, new, old.role).text(0))
-        return len(ids.intersection(before.text(0))) > before.rows / 2
+        ids = _row_ids(roles.table_of(project, new, old.role))
+        return len(ids & _row_ids(before)) > before.rows / 2
     return False
+
+
+def _row_ids(table: Table) -> set[str]:
+    """Return the first column that names the rows, rather than counts them."""
+    for at in range(len(table.header)):
+        cells = table.text(at)
+        counts = all(c.isdecimal() and int(c) <= 2 * table.rows for c in cells if c)
+        if not counts and len(set(cells)) > 0.9 * len(cells):
+            return set(cells)
+    return set()
 
 
 def _same_data(first: Matrix, second: Matrix) -> bool:
