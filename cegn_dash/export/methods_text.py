@@ -6,8 +6,8 @@ from cegn_dash.catalogue.subjects import check_subjects
 from cegn_dash.export.seeds import seeds_text
 from cegn_dash.export.templating import render
 from cegn_dash.model.errors import counted
-from cegn_dash.model.notices import Dropped
-from cegn_dash.prep.prepare import TRANSFORMED as TRANSFORM_WORDS
+from cegn_dash.model.notices import Dropped, Notice
+from cegn_dash.prep.treatment import TRANSFORMED as TRANSFORM_WORDS
 from cegn_dash.results.result import Result
 
 SOURCES = {
@@ -57,6 +57,9 @@ def methods_paragraph(result: Result) -> str:
         options=result.parameters.options(),
         sizes=[f"{name} (n = {frame.shape[1]})" for name, frame in result.prepared.sets.items()],
         transforms=_transforms(result),
+        zeros_missing=_named(result, "zeros-missing"),
+        zeros_measured=_named(result, "zeros-measured"),
+        per_million=_named(result, "per-million"),
         left_out=[_left_out(gone) for gone in result.prepared.dropped],
         powers=powers_text(result),
         seeds=seeds_text(result),
@@ -100,9 +103,19 @@ def _transforms(result: Result) -> dict[str, list[str]]:
     for notice in result.prepared.notices:
         if notice.code in ("transform", "wide-values"):
             said = (kind for kind, words in TRANSFORM_WORDS.items() if words in notice.message)
-            named = [name for name in result.sets if f"'{name}'" in notice.message]
-            sets[next(said, "none")] += named
+            sets[next(said, "none")] += _sets_in(notice, result)
     return sets
+
+
+def _named(result: Result, code: str) -> list[str]:
+    """Return the sets that notices of one code are about. A split matrix stands for all."""
+    found = [notice for notice in result.prepared.notices if notice.code == code]
+    named = [name for notice in found for name in _sets_in(notice, result)]
+    return list(result.sets) if found and result.prepared.split_by else named
+
+
+def _sets_in(notice: Notice, result: Result) -> list[str]:
+    return [name for name in result.sets if f"'{name}'" in notice.message]
 
 
 def _left_out(gone: Dropped) -> str:

@@ -15,7 +15,7 @@ NetworkType = Literal["signed", "unsigned", "signed-hybrid"]
 Correlation = Literal["pearson", "bicor", "spearman"]
 Finder = Literal["wgcna", "pls", "kmeans"]
 Pam = Literal["branch", "any", "off"]
-Transform = Literal["auto", "none", "log2", "counts", "vst"]
+Transform = Literal["auto", "none", "log2", "counts", "vst", "linear", "intensities"]
 Power = Annotated[float, Field(ge=1, le=50)]
 TraitType = Annotated[
     str,
@@ -32,11 +32,32 @@ class Preparation(Group):
     exclude_sample: Names = option(
         (), "Excluded samples", "Leave this sample out of every set or, as SET=SAMPLE, out of one."
     )
-    transform: Transform = option(
+    transform: Annotated[Transform | dict[str, Transform], BeforeValidator(as_mapping)] = option(
         "auto",
         "Transform",
-        "counts filters low counts, applies size factors and takes log2(x + 1); log2 does only the "
-        "last; vst is DESeq2's; auto recognises the scale of each file.",
+        "counts filters low counts, applies size factors and takes log2(x + 1); linear does so for "
+        "TPM, FPKM and the like; intensities reads zeros as missing, applies size factors and "
+        "takes log2; log2 only takes log2(x + 1); vst is DESeq2's; auto recognises the scale of "
+        "each file. NAME=value gives a file's set its own.",
+        expects="auto, none, log2, counts, vst, linear or intensities, or NAME=one of them",
+    )
+    min_expression: Literal["auto", "off"] | float = option(
+        "auto",
+        "Expressed from",
+        "A gene must reach this value, as it stands in the file, in a tenth of every set's "
+        "samples. auto is 10 counts, or about 1 TPM; off keeps all genes.",
+        expects="auto, off or a number",
+    )
+    zeros: Literal["auto", "missing", "measured"] = option(
+        "auto",
+        "Zeros are",
+        "Whether a 0 is a missing value or a measurement. auto takes it as missing in intensities.",
+    )
+    contaminants: Literal["auto", "drop", "keep"] = option(
+        "auto",
+        "Contaminants and decoys",
+        "Whether rows that a proteomics search marked are left out. auto drops them, unless the "
+        "transform is set to none, log2, counts or vst.",
     )
     top_genes: Literal["all"] | Annotated[int, Field(ge=4)] = option(
         "all",
@@ -56,6 +77,10 @@ class Preparation(Group):
         "A sheet column whose effect is kept while others are removed.",
         r="removeBatchEffect(design)",
     )
+
+    def __hash__(self) -> int:
+        """Hash the options, which are a key in caches, even where `transform` is a mapping."""
+        return hash((self.use_set, self.exclude_sample, self.top_genes, self.remove))
 
 
 class Traits(Group):

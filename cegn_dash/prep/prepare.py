@@ -10,17 +10,11 @@ from cegn_dash.model.ids import resolve
 from cegn_dash.model.notices import Dropped, Notice
 from cegn_dash.model.parameters import Preparation, Traits
 from cegn_dash.model.study import Prepared, Samples, Study
-from cegn_dash.prep import scale
 from cegn_dash.prep.adjust import adjust_matrices
+from cegn_dash.prep.contaminants import without_contaminants
+from cegn_dash.prep.treatment import Treatment, asked_transforms, treatment_of
+from cegn_dash.prep.unexpressed import expressed
 from cegn_dash.prep.usable import FEWEST, check_sample_count, keep_usable
-
-_AUTOMATIC = {"counts": "counts", "linear": "log2", "log": "none", "wide": "none"}
-TRANSFORMED = {
-    "counts": "are raw counts: they got median-of-ratios size factors and log2(x + 1)",
-    "vst": "are raw counts: they got DESeq2's variance-stabilising transform",
-    "log2": "are on a linear scale: they got log2(x + 1)",
-    "none": "are used as they are, as values on a log scale",
-}
 
 
 def prepare(study: Study, options: Preparation, traits: Traits) -> Prepared:
@@ -41,23 +35,15 @@ def prepare(study: Study, options: Preparation, traits: Traits) -> Prepared:
         matrices[key] = (
             whole if len(kept) == whole.shape[1] else whole.loc[:, whole.columns.isin(kept)]
         )
+    asked = asked_transforms(options, study.matrices)
+    matrices = without_contaminants(matrices, study.annotation, asked, options, notices, dropped)
     genes = _shared_genes(matrices, dropped)
-    steps = {key: _transform_for(key, m, options, notices) for key, m in matrices.items()}
-    for key in [key for key, step in steps.items() if step in ("counts", "vst")]:
-        matrices[key], sets = _without_failed(key, matrices[key], sets, dropped)
-    for name, (key, ids) in sets.items():
-        if steps[key] in ("counts", "vst"):
-            enough = scale.expressed(_part(matrices[key], genes, ids).to_numpy())
-            if not enough.all():
-                reason = f"fewer than {scale.MIN_COUNT} counts in over nine tenths of the samples"
-                dropped.append(Dropped("gene", name, reason, (*genes[~enough],)))
-                genes = genes[enough]
-    if len(genes) < FEWEST:
-        raise InputError(
-            f"Only {counted(len(genes), 'gene')} passed the filter for low counts. If the values "
-            "are not raw counts, set `transform`."
-        )
-    matrices = {key: _transformed(key, m, genes, steps[key]) for key, m in matrices.items()}
+    steps = {key: treatment_of(key, m, asked[key], options, notices) for key, m in matrices.items()}
+    for key, step in steps.items():
+        if step.normalises:
+            matrices[key], sets = _without_failed(key, matrices[key], step, sets, dropped)
+    genes = _expressed_genes(genes, matrices, steps, sets, notices, dropped)
+    matrices = {key: steps[key].applied(key, m, genes) for key, m in matrices.items()}
 
     frames, unusable = keep_usable(
         {name: _part(matrices[key], genes, ids) for name, (key, ids) in sets.items()}
@@ -125,17 +111,19 @@ def _excluded(text: str, study: Study, everyone: Collection[str]) -> tuple[str |
 
 
 def _without_failed(
-    key: str, counts: pd.DataFrame, sets: dict[str, Samples], dropped: list[Dropped]
+    key: str,
+    counts: pd.DataFrame,
+    step: Treatment,
+    sets: dict[str, Samples],
+    dropped: list[Dropped],
 ) -> tuple[pd.DataFrame, dict[str, Samples]]:
-    """Drop the samples that have no counts.
-
-    A sample with no counts at all has no size factor.
-    """
+    """Drop the samples with no value above 0, which have no size factor."""
+    reason = "no counts" if step.of_counts else "no value above 0"
     failed = counts.columns[np.flatnonzero(~(counts.to_numpy() > 0).any(axis=0))]
     sets = dict(sets)
     for name, (matrix, ids) in sets.items():
         if matrix == key and (gone := [sample for sample in ids if sample in failed]):
-            dropped.append(Dropped("sample", name, "no counts", (*gone,)))
+            dropped.append(Dropped("sample", name, reason, (*gone,)))
             sets[name] = Samples(key, [sample for sample in ids if sample not in failed])
             check_sample_count(name, len(sets[name].ids))
     return counts.drop(columns=failed) if len(failed) else counts, sets
@@ -160,57 +148,31 @@ def _shared_genes(matrices: Mapping[str, pd.DataFrame], dropped: list[Dropped]) 
     return genes
 
 
-def _transform_for(
-    name: str, matrix: pd.DataFrame, options: Preparation, notices: list[Notice]
-) -> str:
-    values = matrix.to_numpy()
-    if options.transform != "auto":
-        if options.transform != "none" and np.fmin.reduce(values, None) < 0:
-            raise InputError(
-                f"'{name}' has negative values, which the `transform` {options.transform} cannot "
-                "take. They may be on a log scale already: choose none."
-            )
-        notices.append(
-            Notice(
-                "transform", f"As asked, the values of '{name}' {TRANSFORMED[options.transform]}."
-            )
+def _expressed_genes(
+    genes: "pd.Index[str]",
+    matrices: Mapping[str, pd.DataFrame],
+    steps: Mapping[str, Treatment],
+    sets: Mapping[str, Samples],
+    notices: list[Notice],
+    dropped: list[Dropped],
+) -> "pd.Index[str]":
+    """Return the genes that are expressed in every set."""
+    told = {}
+    for name, (key, ids) in sets.items():
+        step = steps[key]
+        if step.level is not None:
+            enough = expressed(_part(matrices[key], genes, ids).to_numpy(), step.level)
+            if not enough.all():
+                dropped.append(Dropped("gene", name, step.too_low, (*genes[~enough],)))
+                genes = genes[enough]
+                told[key] = step.on_filter
+    if len(genes) < FEWEST:
+        raise InputError(
+            f"Only {counted(len(genes), 'gene')} passed the filter for low counts or levels. Lower "
+            "`min_expression`, or choose another `transform` if the values are of another kind."
         )
-        return options.transform
-    found = scale.recognise(values)
-    if found == "wide":
-        message = (
-            f"The values of '{name}' are too wide for a log scale, but some are negative, so they "
-            "are used as they are."
-        )
-        remedy = "The largest values will weigh most. Consider a floor and a log before uploading."
-        notices.append(Notice("wide-values", message, remedy, "warning"))
-    else:
-        message = f"The values of '{name}' {TRANSFORMED[_AUTOMATIC[found]]}."
-        notices.append(Notice("transform", message, "If that is wrong, set `transform`."))
-    if found == "log" and (largest := np.fmax.reduce(values, None)) > scale.LARGEST_LOG:
-        gene, sample = np.argwhere(values == largest)[0]
-        message = (
-            f"'{name}' looks log-scaled, but '{matrix.index[gene]}' has {largest:g} in "
-            f"'{matrix.columns[sample]}', which is too large for a logarithm."
-        )
-        remedy = "Correct the value, or set `transform` if the scale is linear."
-        notices.append(Notice("stray-value", message, remedy, "warning"))
-    return _AUTOMATIC[found]
-
-
-def _transformed(
-    name: str, matrix: pd.DataFrame, genes: "pd.Index[str]", step: str
-) -> pd.DataFrame:
-    values = matrix.to_numpy()
-    if step == "counts":
-        kept = matrix.index.isin(genes)
-        factors = scale.size_factors(values if kept.all() else values.T.compress(kept, axis=1).T)
-        values = scale.log2p(values / factors)
-    elif step == "log2":
-        values = scale.log2p(values)
-    elif step == "vst":
-        values = scale.variance_stabilised(name, values)
-    return pd.DataFrame(values, index=matrix.index, columns=matrix.columns, copy=False)
+    notices += filter(None, told.values())
+    return genes
 
 
 def _most_variable(

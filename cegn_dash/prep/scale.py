@@ -1,89 +1,107 @@
-"""Recognising what kind of values a matrix holds, and bringing them to a log scale."""
+"""Recognising what kind of values a matrix holds. docs/preparation.md states the rules."""
+
+from typing import Literal
 
 import numpy as np
 
 from cegn_dash.model.arrays import Flags, Floats
-from cegn_dash.model.errors import InputError
-from cegn_dash.model.study import Scale
 
-MIN_COUNT = 10
-MIN_SHARE = 0.1
+Scale = Literal["counts", "linear", "intensities", "log", "wide"]
+SCALE_WORDS: dict[Scale, str] = {
+    "counts": "raw counts",
+    "linear": "values on a linear scale",
+    "intensities": "intensities",
+    "log": "values on a log scale",
+    "wide": "wide values with negatives",
+}
 LARGEST_LOG = 40
 """No measurement reaches 2⁴⁰, so values beyond this are not logarithms."""
+FEWEST_SIGNS = 5
+"""So many genes must show a sign before it says anything about their matrix."""
 
 
 def recognise(values: Floats) -> Scale:
-    """Tell counts, other linear values, logarithms, and wide values with negatives apart.
+    """Return the scale of genes × samples. All logarithms are "log".
 
     Estimated counts are fractional only where reads were shared, so many stay whole.
     """
-    some = values[:: max(1, values.size // 100_000)]
-    some = some[~np.isnan(some) & (some != 0)]
+    rows = some_genes(values)
+    some = rows[~np.isnan(rows) & (rows != 0)]
     if some.size == 0:
         return "log"
-    wide = np.quantile(abs(some), 0.999) > LARGEST_LOG
+    wide = is_wide(some)
     if np.fmin.reduce(values, None) < 0:
         return "wide" if wide else "log"
     large = some[some >= 0.5]
     whole = np.mean(abs(large - large.round()) < 0.0025) if large.size else 0
     if wide:
-        return "counts" if whole > 0.25 else "linear"
-    return "counts" if whole == 1 and some.max() > 2 * MIN_COUNT else "log"
+        return "intensities" if are_intensities(rows) else "counts" if whole > 0.25 else "linear"
+    if whole == 1:
+        return "counts" if some.max() > 20 else "log"
+    return "linear" if _small_and_linear(rows) else "log"
 
 
-def expressed(counts: Floats) -> Flags:
-    """Tell which genes have at least 10 counts in at least a tenth of the samples."""
-    enough: Flags = (counts >= MIN_COUNT).sum(axis=1) >= MIN_SHARE * counts.shape[1] - 1e-9
-    return enough
+def some_genes(values: Floats, cells: int = 100_000, genes: int = 0) -> Floats:
+    """Return evenly spaced rows: about so many values, but at least so many genes."""
+    return values[:: max(1, values.size // max(cells, genes * values.shape[1]))]
 
 
-def size_factors(counts: Floats) -> Floats:
-    """Return DESeq2's median-of-ratios factors, from the genes that every sample has counts of.
+def is_wide(values: Floats) -> bool:
+    """Tell whether over a thousandth of some values are too large for logarithms."""
+    return bool(np.count_nonzero(abs(values) > LARGEST_LOG) > 0.001 * values.size)
 
-    If there are hardly any such genes, each sample is judged on the genes that it has counts of.
-    A sample with no counts at all gets NaN.
+
+def smallest_positive(rows: Floats) -> Floats:
+    """Return each gene's smallest value above 0, or infinity."""
+    smallest: Floats = np.where(rows > 0, rows, np.inf).min(axis=1)
+    return smallest
+
+
+def are_intensities(rows: Floats) -> bool:
+    """Tell whether linear values are too large for counts, or have gaps that counts cannot have.
+
+    A gene with no reads in one sample has one or two in another, at any depth. A protein that was
+    missed in one sample is far above 0 wherever it was found.
     """
-    positive = counts > 0
-    alive = positive.any(axis=0)
-    everywhere = positive.sum(axis=1) == alive.sum()
-    genes = everywhere if everywhere.sum() >= min(10, len(counts)) else positive.any(axis=1)
-    logs = counts.T.compress(genes, axis=1).astype(float, copy=False)
-    absent = ~positive.T.compress(genes, axis=1)
-    logs[absent] = 1
-    np.log(logs, out=logs)
-    logs -= logs.sum(axis=0) / (len(logs) - absent.sum(axis=0))
-    # One sort, which puts the gaps last, is several times faster than a median for each sample.
-    logs[absent] = np.nan
-    logs.sort(axis=1)
-    present = logs.shape[1] - absent.sum(axis=1, keepdims=True)
-    middle = np.take_along_axis(logs, np.hstack([present - 1, present]) // 2, axis=1)
-    factors: Floats = np.exp(middle.mean(axis=1))
-    return factors
-
-
-def log2p(values: Floats) -> Floats:
-    """Return log2(x + 1)."""
-    shifted = values + 1
-    logs: Floats = np.log2(shifted, out=shifted)
-    return logs
-
-
-def variance_stabilised(name: str, counts: Floats) -> Floats:
-    """Return DESeq2's variance-stabilising transform of counts, blind to the design."""
-    try:
-        from pydeseq2.dds import DeseqDataSet
-    except ImportError:
-        raise InputError(
-            "The `transform` vst needs the package PyDESeq2. Install it with: pip install pydeseq2"
-        ) from None
-    import pandas as pd
-
-    if np.isnan(counts).any():
-        raise InputError(f"'{name}' has missing counts, which the `transform` vst cannot take.")
-    table = pd.DataFrame(counts.T.round().astype(int)).rename(index=str, columns=str)
-    data = DeseqDataSet(
-        counts=table, metadata=pd.DataFrame(index=table.index), design="~1", quiet=True, n_cpus=1
+    seen = np.count_nonzero(rows > 0)
+    if not seen or seen - np.count_nonzero(rows > 10) > 0.02 * seen:
+        return False
+    typical = np.median(rows[rows > 0])
+    return bool(
+        typical >= 1e6
+        or (typical >= 1e4 and _abrupt(np.isnan(rows), rows))
+        or (typical >= 100 and _abrupt(rows == 0, rows))
     )
-    data.vst()
-    stabilised: Floats = np.asarray(data.layers["vst_counts"]).T
-    return stabilised
+
+
+def _abrupt(gaps: Flags, rows: Floats) -> bool:
+    """Tell whether most samples have gaps, mostly in genes whose other values all reach 50.
+
+    Each sample has one vote, so that a few failed libraries decide nothing.
+    """
+    smallest = smallest_positive(rows)
+    found = gaps[np.isfinite(smallest)]
+    abrupt = gaps[np.isfinite(smallest) & (smallest >= 50)]
+    votes = abrupt.sum(axis=0) > np.maximum(found.sum(axis=0) / 2, 0.002 * len(found))
+    return bool(abrupt.any(axis=1).sum() >= FEWEST_SIGNS and votes.mean() > 0.5)
+
+
+def _small_and_linear(rows: Floats) -> bool:
+    """Tell proportions and ratios from logarithms.
+
+    On a linear scale a gene's spread grows in step with its mean. Ratios lie around 1.
+    """
+    rows = some_genes(rows, 10_000, genes=200)
+    rows = rows[(rows > 0).sum(axis=1) > 1]
+    if len(rows) < 8 * FEWEST_SIGNS:
+        return False
+    means = np.nanmean(rows, axis=1)
+    if np.mean((means > 0.75) & (means < 1.5)) > 0.8:
+        return bool(np.mean(abs(np.nanmedian(rows, axis=1) - 1) < 0.2) > 0.8)
+    order = np.argsort(means)
+    middle, top = order[len(order) // 2 : 3 * len(order) // 4], order[-(len(order) // 10) :]
+    rise = np.median(means[top]) / np.median(means[middle])
+    if rise < 2:
+        return False
+    low, high = (np.median(np.nanstd(rows[genes], axis=1)) for genes in (middle, top))
+    return bool(high > low * rise**0.7)

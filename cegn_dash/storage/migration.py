@@ -10,6 +10,7 @@ from cegn_dash.model.keys import digest
 from cegn_dash.resampling import network_differences
 from cegn_dash.resampling.run import COUNTS
 from cegn_dash.simulation.example import example_files
+from cegn_dash.storage.earlier_defaults import pin_defaults
 from cegn_dash.storage.evidence import draws_samples
 from cegn_dash.storage.schema import Analysis, Evidence, Record
 
@@ -28,6 +29,7 @@ def from_format_2(content: dict[str, Any], evidence: Path) -> Record:
         for setup in (record.setup, *(analysis.setup for analysis in record.analyses)):
             for file in setup.files:
                 file.simulated = file.sha256 in examples
+    pin_defaults(record, evidence.parent)
     record.files = [file.model_copy(deep=True) for file in record.setup.files]
     first_with = {found.evidence_keys[COUNTS[0]]: found for found in reversed(record.analyses)}
     for name, owner in first_with.items():

@@ -21,8 +21,8 @@ def test_counts_are_filtered_scaled_and_logged(counts):
     assert "fewer than 10 counts" in losses(prepared)[("gene0",)]
 
 
-def test_linear_values_are_logged_and_logs_kept(logs):
-    np.testing.assert_allclose(api.prepare(2**logs).sets["all"], np.log2(2**logs + 1))
+def test_linear_values_are_scaled_and_logged_and_logs_kept(logs):
+    np.testing.assert_allclose(api.prepare(2**logs).sets["all"], normalised(2**logs))
     np.testing.assert_array_equal(api.prepare(logs).sets["all"], logs)
 
 

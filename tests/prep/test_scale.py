@@ -3,7 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cegn_dash.prep.scale import expressed, recognise, size_factors
+from cegn_dash.prep.scale import recognise
+from cegn_dash.prep.transforms import size_factors
+from cegn_dash.prep.unexpressed import expressed
 
 FORMS = [
     ("counts", lambda x: x.round()),

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from functools import partial
+from typing import get_args
 
 from dash import html
 
 from cegn_dash.figures import samples
 from cegn_dash.model.errors import InputError, listing
+from cegn_dash.model.parameters import Transform
 from cegn_dash.model.spelling import in_words
 from cegn_dash.model.study import Prepared, Study
 from cegn_dash.prep.quality import OUTLIER_Z, Quality, sample_quality
@@ -105,12 +107,24 @@ def _options(context: ScreenContext, study: Study) -> Node:
         [*chosen.remove, *chosen.protect, *(c for s in study.sheets.values() for c in s.columns)]
     )
     return form(
-        option(context, "transform"),
+        _transform(context, chosen.transform),
+        option(context, "min_expression"),
+        option(context, "zeros"),
+        option(context, "contaminants"),
         option(context, "top_genes"),
         option(context, "exclude_sample", choices=everyone, placeholder="Add a sample"),
         option(context, "remove", choices=sheet, placeholder="Add a column") if sheet else None,
         option(context, "protect", choices=sheet, placeholder="Add a column") if sheet else None,
     )
+
+
+def _transform(context: ScreenContext, chosen: Transform | dict[str, Transform]) -> Node:
+    """Return the choice of a transform. It replaces any that single sets have."""
+    select = partial(option, context, "transform", choices=get_args(Transform))
+    if isinstance(chosen, dict):
+        each = ", ".join(f"{transform} in {name}" for name, transform in chosen.items())
+        return select(value=None, placeholder=each)
+    return select(value=chosen)
 
 
 def _sets_by_sample(study: Study) -> dict[str, list[str]]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from cegn_dash.model.options import as_mapping
 from cegn_dash.storage.schema import Setup
 
 _NAMING_SETS = ("use_set", "reference_set", "exclusive_to", "set_settings", "power")
@@ -9,25 +10,32 @@ _NAMING_SETS = ("use_set", "reference_set", "exclusive_to", "set_settings", "pow
 
 def follow_sets(before: Setup, setup: Setup) -> None:
     """Give a renamed set its choices, and take those of a set that is gone out of the options."""
-    if setup.assembly.split_by != before.assembly.split_by:
-        for option in _NAMING_SETS:
-            if option != "power" or isinstance(setup.options.get(option), dict):
-                setup.options.pop(option, None)
-        return
     present = {file.id: file.set_name for file in setup.with_role("matrix")}
     now_called = {
         file.set_name: present.get(file.id)
         for file in before.with_role("matrix")
         if file.set_name not in present.values()
     }
+    # A transform is that of a matrix, however it is split.
+    _rename(setup, ["transform"], now_called)
+    if setup.assembly.split_by != before.assembly.split_by:
+        for option in _NAMING_SETS:
+            if option != "power" or isinstance(setup.options.get(option), dict):
+                setup.options.pop(option, None)
+        return
     if not now_called or setup.assembly.split_by:
         return
     for file in setup.with_role("assignment"):
         file.set_name = now_called.get(file.set_name) or file.set_name
-    for option in (*_NAMING_SETS, "exclude_sample"):
-        if (value := setup.options.get(option)) is not None:
-            setup.options[option] = _renamed(option, value, now_called)
-    setup.options = {k: v for k, v in setup.options.items() if v not in (None, [], {})}
+    _rename(setup, [*_NAMING_SETS, "exclude_sample"], now_called)
+
+
+def _rename(setup: Setup, options: list[str], now_called: dict[str, str | None]) -> None:
+    for option in options:
+        if (value := setup.options.pop(option, None)) is not None:
+            renamed = _renamed(option, value, now_called)
+            if renamed not in (None, [], {}):
+                setup.options[option] = renamed
 
 
 def _renamed(option: str, value: Any, now_called: dict[str, str | None]) -> Any:
@@ -39,8 +47,12 @@ def _renamed(option: str, value: Any, now_called: dict[str, str | None]) -> Any:
                 return new and new + text.removeprefix(name)
         return text
 
+    if option in ("power", "transform"):
+        value = as_mapping(value)
+        if not isinstance(value, dict):
+            return value
     if isinstance(value, dict):
         return {renamed(name): own for name, own in value.items() if renamed(name)}
     if isinstance(value, list | tuple):
         return list(filter(None, map(renamed, value)))
-    return value if option == "power" else renamed(value)
+    return renamed(value)
