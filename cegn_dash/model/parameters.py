@@ -15,7 +15,7 @@ NetworkType = Literal["signed", "unsigned", "signed-hybrid"]
 Correlation = Literal["pearson", "bicor", "spearman"]
 Finder = Literal["wgcna", "pls", "kmeans"]
 Pam = Literal["branch", "any", "off"]
-Transform = Literal["auto", "none", "log2", "counts", "vst", "linear", "intensities"]
+Transform = Literal["auto", "none", "log2", "counts", "vst", "linear", "log-linear", "intensities"]
 Power = Annotated[float, Field(ge=1, le=50)]
 TraitType = Annotated[
     str,
@@ -36,10 +36,11 @@ class Preparation(Group):
         "auto",
         "Transform",
         "counts filters low counts, applies size factors and takes log2(x + 1); linear does so for "
-        "TPM, FPKM and the like; intensities reads zeros as missing, applies size factors and "
-        "takes log2; log2 only takes log2(x + 1); vst is DESeq2's; auto recognises the scale of "
-        "each file. NAME=value gives a file's set its own.",
-        expects="auto, none, log2, counts, vst, linear or intensities, or NAME=one of them",
+        "TPM, FPKM and the like, and log-linear for their log2(x + 1); intensities reads zeros as "
+        "missing, applies size factors and takes log2; log2 only takes log2(x + 1); vst is "
+        "DESeq2's; auto recognises the scale of each file. NAME=value gives one file its own.",
+        expects="auto, none, log2, counts, vst, linear, log-linear or intensities, or NAME=one of "
+        "them",
     )
     min_expression: Literal["auto", "off"] | float = option(
         "auto",

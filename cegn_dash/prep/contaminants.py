@@ -25,6 +25,7 @@ _HEADINGS = {
     "contaminant": "contaminant",
     "only identified by site": "only identified by a modified site",
 }
+_KEEPING = ("none", "log2", "counts", "vst")
 _FILLERS = ("c", "is", "potential", "pg", "eg")
 
 
@@ -63,8 +64,7 @@ def without_contaminants(
     """Leave the marked rows out of each matrix, unless the options keep them."""
     kept = dict(matrices)
     for key, matrix in matrices.items():
-        by_default = options.contaminants == "auto"
-        by_default &= asked[key] in ("auto", "linear", "intensities")
+        by_default = options.contaminants == "auto" and asked[key] not in _KEEPING
         if not (by_default or options.contaminants == "drop"):
             continue
         if found := marked(matrix.index, annotation):

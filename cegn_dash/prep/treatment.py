@@ -17,6 +17,7 @@ TRANSFORMED: dict[Transform, str] = {
     "counts": "are raw counts: they got median-of-ratios size factors and log2(x + 1)",
     "vst": "are raw counts: they got DESeq2's variance-stabilising transform",
     "linear": "are on a linear scale: they got median-of-ratios size factors and log2(x + 1)",
+    "log-linear": "are logarithms, log2(x + 1): x got median-of-ratios size factors",
     "intensities": "are intensities: they got median-of-ratios size factors and log2",
     "log2": "are on a linear scale: they got log2(x + 1)",
     "none": "are used as they are, as values on a log scale",
@@ -26,7 +27,6 @@ _AUTOMATIC: dict[scale.Scale, Transform] = {
     "counts": "counts",
     "linear": "linear",
     "intensities": "intensities",
-    "log": "none",
     "wide": "none",
 }
 
@@ -65,6 +65,8 @@ class Treatment:
         values = matrix.to_numpy()
         if self.zeros_missing:
             values = np.where(values == 0, np.nan, values)
+        if self.transform == "log-linear":
+            values = unexpressed.unlogged(values) - 1
         if self.transform == "vst":
             values = transforms.variance_stabilised(name, values)
         elif self.normalises:
@@ -100,41 +102,48 @@ def treatment_of(
     rows = scale.some_genes(values, genes=500)
     if asked == "auto":
         found = scale.recognise(values)
-        transform, logs = _AUTOMATIC[found], found == "log"
-        notices += _on_recognition(name, matrix, found)
+        transform, level, undetected = _automatic(found, rows)
+        notices += _on_recognition(name, matrix, found, transform)
     else:
-        transform, logs = asked, False
+        transform, undetected = asked, asked == "intensities"
+        level = (unexpressed.log_level(rows) or 1) if asked == "log-linear" else None
         notices.append(_on_request(name, values, asked))
 
-    undetected = transform == "intensities" or (logs and are_log_intensities(rows))
     missing = undetected if options.zeros == "auto" else options.zeros == "missing"
-    if (missing or transform == "intensities") and (zeros := np.count_nonzero(values == 0)):
+    if (missing or transform == "intensities") and (zeros := int(np.count_nonzero(values == 0))):
         notices.append(_on_zeros(name, zeros, options, missing=missing))
 
     unit = 1.0
     if transform == "linear":
         unit = unexpressed.unit_of(rows, float(np.median(np.nansum(values, axis=0))) or 1e6)
-        if unit != 1:
-            message = f"The values of '{name}' are small, so they were first scaled to a million."
-            notices.append(Notice("per-million", message))
+        level = unexpressed.linear_level(rows, unit)
+    if unit != 1:
+        message = f"The values of '{name}' are small, so they were first scaled to a million."
+        notices.append(Notice("per-million", message))
 
-    level, on_filter = None, None
-    if not isinstance(options.min_expression, str):
-        level = options.min_expression
-    elif options.min_expression == "auto" and transform in ("counts", "vst"):
+    on_filter = None
+    if options.min_expression != "auto":
+        level = None if options.min_expression == "off" else options.min_expression
+    elif transform in ("counts", "vst"):
         level = unexpressed.MIN_COUNT
-    elif options.min_expression == "auto" and not undetected:
-        if transform == "linear":
-            level = unexpressed.linear_level(rows, unit)
-        elif logs:
-            level = unexpressed.log_level(rows)
-        if level is not None:
-            level = float(f"{level:.2g}")
-            on_filter = _on_filter(name, level)
+    elif level is not None:
+        level = float(f"{level:.2g}")
+        on_filter = _on_filter(name, level)
     return Treatment(transform, missing, level, unit, on_filter)
 
 
-def are_log_intensities(rows: Floats) -> bool:
+def _automatic(found: scale.Scale, rows: Floats) -> tuple[Transform, float | None, bool]:
+    """Return a scale's transform, any level among logarithms, and whether 0 means undetected."""
+    if found != "log":
+        return _AUTOMATIC[found], None, found == "intensities"
+    if _are_log_intensities(rows):
+        return "none", None, True
+    level = unexpressed.log_level(rows)
+    plus_one = level is not None and np.fmin.reduce(rows, None) == 0
+    return "log-linear" if plus_one else "none", level, False
+
+
+def _are_log_intensities(rows: Floats) -> bool:
     """Tell whether values are the log2 of intensities, with 0 where nothing was found."""
     zeros = rows == 0
     if not zeros.any() or (rows < 0).any():
@@ -151,7 +160,9 @@ def _on_request(name: str, values: Floats, asked: Transform) -> Notice:
     return Notice("transform", f"As asked, the values of '{name}' {TRANSFORMED[asked]}.")
 
 
-def _on_recognition(name: str, matrix: pd.DataFrame, found: scale.Scale) -> list[Notice]:
+def _on_recognition(
+    name: str, matrix: pd.DataFrame, found: scale.Scale, transform: Transform
+) -> list[Notice]:
     if found == "wide":
         message = (
             f"The values of '{name}' are too wide for a log scale, but some are negative, so they "
@@ -159,7 +170,7 @@ def _on_recognition(name: str, matrix: pd.DataFrame, found: scale.Scale) -> list
         )
         remedy = "The largest values will weigh most. Consider a floor and a log before uploading."
         return [Notice("wide-values", message, remedy, "warning")]
-    message = f"The values of '{name}' {TRANSFORMED[_AUTOMATIC[found]]}."
+    message = f"The values of '{name}' {TRANSFORMED[transform]}."
     notices = [Notice("transform", message, "If that is wrong, set `transform`.")]
     values = matrix.to_numpy()
     if found == "log" and (largest := np.fmax.reduce(values, None)) > scale.LARGEST_LOG:

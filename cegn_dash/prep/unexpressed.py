@@ -29,7 +29,7 @@ def linear_level(rows: Floats, unit: float = 1) -> float:
     if reads <= unit:
         return unit
     # Where zeros have another cause, this must still not pass the level of an ordinary gene.
-    return float(max(unit, min(reads, np.quantile(rows[rows > 0], 0.75))))
+    return max(unit, min(reads, float(np.quantile(rows[rows > 0], 0.75))))
 
 
 def log_level(rows: Floats) -> float | None:

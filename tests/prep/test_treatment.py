@@ -111,6 +111,14 @@ def test_the_transforms_that_were_asked_for_do_no_more_than_they_say():
         api.prepare(values, transform="c=none")
 
 
+def test_logged_counts_are_prepared_as_the_counts_are():
+    counts = framed(reads())
+    expected = api.prepare(counts).sets["all"]
+    for transform in ("auto", "log-linear"):
+        found = api.prepare(np.log2(counts + 1), transform=transform).sets["all"]
+        pd.testing.assert_frame_equal(found, expected)
+
+
 def test_a_level_can_be_chosen():
     values = framed(cpm(reads()))
     expected = values.index[(values >= 50).sum(axis=1) >= 2]
