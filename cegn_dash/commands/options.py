@@ -87,7 +87,7 @@ def _option(name: str, field: FieldInfo) -> Callable[[Command], Command]:
     numeric = field.annotation in (int, float)
     return click.option(
         flag(name),
-        multiple=name in PER_FILE or name == "power" or field.default in ((), {}),
+        multiple=name in PER_FILE or name in ("power", "transform") or field.default in ((), {}),
         metavar=f"[{'|'.join(choices)}]" if choices else "NUMBER" if numeric else "VALUE",
         help=text,
     )

@@ -96,6 +96,9 @@ def _check_members(archive: zipfile.ZipFile) -> None:
 
 
 def _check(draft: ProjectFolder) -> None:
+    for path in draft.folder.rglob("*.npz"):
+        with zipfile.ZipFile(path) as arrays:
+            _require(sum(member.file_size for member in arrays.infolist()) <= path.stat().st_size)
     record = draft.read()
     analyses = record.analyses
     setups = [record.setup, *(analysis.setup for analysis in analyses)]
@@ -104,9 +107,6 @@ def _check(draft: ProjectFolder) -> None:
     _require(all(found.kind in COUNTS for found in record.evidence))
     for content in used["files"]:
         _require(content_hash(draft.file(content)) == content)
-    for path in draft.folder.rglob("*.npz"):
-        with zipfile.ZipFile(path) as arrays:
-            _require(sum(member.file_size for member in arrays.infolist()) <= path.stat().st_size)
     _require(all(setup.identity for setup in setups))
     for analysis in analyses:
         _require(_consistent(draft.result(analysis, record)))

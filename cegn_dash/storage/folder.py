@@ -70,6 +70,10 @@ class ProjectFolder:
             values = self.folder / "prepared" / results.prepared_of(folder)
             prepared = self._once(values, lambda: results.load_prepared(values), lambda p: p.nbytes)
             fit, parameters = results.load_fit(folder, prepared)
+            # The setup of an earlier format names the transforms that were then automatic.
+            parameters = parameters.changed(
+                transform=analysis.setup.parameters.preparation.transform
+            )
             reader = self.reader(analysis.setup)
             return Result(prepared, parameters, fit, reader.files, reader.collections())
 

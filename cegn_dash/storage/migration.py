@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +26,9 @@ def from_format_2(content: dict[str, Any], evidence: Path) -> Record:
         analysis["evidence_keys"] = dict.fromkeys(COUNTS, analysis["evidence"])
     record = Record.model_validate(content)
     if content.get("simulated"):
-        examples = {hashlib.sha256(data).hexdigest() for data in example_files().values()}
         for setup in (record.setup, *(analysis.setup for analysis in record.analyses)):
             for file in setup.files:
-                file.simulated = file.sha256 in examples
+                file.simulated = file.sha256 in _example_hashes()
     pin_defaults(record, evidence.parent)
     record.files = [file.model_copy(deep=True) for file in record.setup.files]
     first_with = {found.evidence_keys[COUNTS[0]]: found for found in reversed(record.analyses)}
@@ -36,6 +36,11 @@ def from_format_2(content: dict[str, Any], evidence: Path) -> Record:
         if (evidence / name).exists():
             record.evidence += _kinds_in(evidence / name, owner)
     return record
+
+
+@cache
+def _example_hashes() -> set[str]:
+    return {hashlib.sha256(content).hexdigest() for content in example_files().values()}
 
 
 def _kinds_in(path: Path, analysis: Analysis) -> list[Evidence]:

@@ -16,7 +16,7 @@ from cegn_dash.model.limits import FILE_BYTES
 from cegn_dash.model.reading import READING_FIELDS, part_option
 from cegn_dash.model.study import Matrix
 from cegn_dash.pipeline.inputs import Reader
-from cegn_dash.prep.scale import recognise
+from cegn_dash.prep.scale import SCALE_WORDS, recognise
 from cegn_dash.storage.schema import Upload
 from cegn_dash.web import ids
 from cegn_dash.web.components.controls import control, form
@@ -36,12 +36,6 @@ from cegn_dash.web.context import ScreenContext
 from cegn_dash.web.guard import url
 from cegn_dash.workspace.projects.differences import ROLES
 
-SCALES = {
-    "counts": "raw counts",
-    "linear": "values on a linear scale",
-    "log": "values on a log scale",
-    "wide": "wide values with negatives",
-}
 SENDS_FILES = {"data-limit": FILE_BYTES, "data-together": ""}
 """What assets/upload.js reads on anything that sends files to a project."""
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _MOST_FAMILIES = 4, 40, 12
@@ -225,7 +219,7 @@ def _summary(table: Table, matrix: Matrix | None) -> str:
     genes, samples = matrix.values.index.nunique(), matrix.values.shape[1]
     missing = int(matrix.values.isna().to_numpy().sum())
     gaps = f", {missing:,} of them missing" if missing else ""
-    scale = SCALES[recognise(matrix.values.to_numpy())]
+    scale = SCALE_WORDS[recognise(matrix.values.to_numpy())]
     return f"{counted(genes, 'gene')} × {counted(samples, 'sample')}: {scale}{gaps}."
 
 
