@@ -13,7 +13,11 @@ from cegn_dash.io.csv_writer import write_csv
 from cegn_dash.model.errors import InputError
 
 SCALES = {"svg": 1, "pdf": 1, "png": 3}
-NEEDS = "Figures as files need Chrome or Chromium, and the package Kaleido: pip install kaleido"
+NEEDS = (
+    "Figures as files are drawn by Chrome or Chromium. Install one on the computer that runs cegn."
+    if find_spec("kaleido")
+    else "Figures as files need the package Kaleido, which draws with Chrome: pip install kaleido"
+)
 _OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
 
 
