@@ -1,39 +1,53 @@
-"""From a file, an archive or an object in memory to the tables in it."""
+"""The way from a file, an archive or an object in memory to the table in it."""
 
-import gzip
 import hashlib
 import io
+import lzma
+import re
+import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
 
+from cegn_dash.io import archives, matrix_market
+from cegn_dash.io.archives import Archive
 from cegn_dash.io.delimited import decode, read_delimited
-from cegn_dash.io.h5ad import from_anndata, read_h5ad
+from cegn_dash.io.file_names import is_paperwork, matching
+from cegn_dash.io.h5ad import HDF, from_anndata, read_h5ad
 from cegn_dash.io.parquet import read_parquet
-from cegn_dash.io.per_sample import join_samples
+from cegn_dash.io.per_sample import JoinedTable, join_samples
+from cegn_dash.io.sample_files import Member, describe, passed_over
 from cegn_dash.io.table import Table, from_frame
 from cegn_dash.io.workbook_reader import WhichPart, read_workbook
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import resolve
 from cegn_dash.model.input_files import Source
 from cegn_dash.model.limits import check_bytes
+from cegn_dash.model.notices import Notice
 
-_ZIP, _GZIP, _XLS, _HDF, _PARQUET = b"PK\3\4", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"\x89HDF", b"PAR1"
-_UNMEASURED = 1 << 27
+_XLS, _PARQUET = b"\xd0\xcf\x11\xe0", b"PAR1"
+_R_FILE = re.compile(rb"(RDX[23]\n)?X\n\0\0\0[\2\3]")
+_DAMAGE = (
+    *(OSError, EOFError, ValueError, RuntimeError, pa.ArrowException),
+    *(zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError),
+)
 
 
 class _Request(NamedTuple):
-    part: str | None
-    option: str
-    short_rows: bool
+    part: str | None = None
+    sheet: bool = False
+    column: str | None = None
+
+    @property
+    def option(self) -> str:
+        return "samples_worksheet" if self.sheet else "worksheet"
 
 
 def open_table(
@@ -41,47 +55,47 @@ def open_table(
 ) -> Table:
     """Read a table, by the content of a file rather than its ending.
 
-    `part` names a worksheet, a file in a zip or a layer. A zip or a folder of per-sample files
-    gives one table.
+    `part` names a worksheet, a file in an archive, a layer or an R object. An archive of one file
+    a sample gives one table, of each file's `column`.
     """
-    name, data = source
-    if isinstance(data, Table):
-        return data
-    if isinstance(data, pd.DataFrame):
-        return from_frame(name, data)
-    if hasattr(data, "obs_names"):
-        return from_anndata(name, data, part)
-    if not isinstance(data, Path):
-        kind = type(data).__name__
-        raise InputError(f"{name} is a {kind}. Give a path, a DataFrame or an AnnData object.")
-    request = _Request(part, "samples_worksheet" if sheet else "worksheet", sheet)
-    with _readable(name):
-        if data.is_dir():
-            files = {p.relative_to(data).as_posix(): p for p in data.rglob("*") if p.is_file()}
-            check_bytes(name, sum(path.stat().st_size for path in files.values()))
-            return _from_members(name, {key: p.read_bytes for key, p in files.items()}, request)
-        check_bytes(name, data.stat().st_size)
-        with data.open("rb") as file:
-            if file.read(len(_HDF)) == _HDF:
-                return read_h5ad(name, data, part)
-        return _from_bytes(name, data.read_bytes(), request)
+    table = _from_source(source, _Request(part, sheet, column))
+    if column and not isinstance(table, JoinedTable):
+        message = f"{source.name} is not one file a sample, so `value_column` has no effect on it."
+        remedy = "Choose among a matrix's columns with `sample_columns`."
+        return _noting(table, Notice("value-column-unused", message, remedy, "warning"))
+    return table
+
+
+def read_member(archive: Archive, path: str, column: str | None = None) -> Member:
+    """Read a file of an archive that may or may not be a sample's."""
+    name, raw = f"{archive.name}/{path}", b""
+    if is_paperwork(path):
+        return Member(path)
+    try:
+        with _readable(name):
+            raw = archive.read(path)
+            return describe(path, _from_bytes(name, raw, _Request()), column)
+    except archives.TooLarge:
+        raise
+    except InputError as error:
+        return Member(path, fault=str(error), start=raw[:4096].decode(errors="replace"))
 
 
 def read_text(source: Source) -> str:
-    """Read a text file that is no table, gzipped or not."""
+    """Read a text file that is no table, compressed or not."""
     name, path = source
     with _readable(name):
         check_bytes(name, path.stat().st_size)
-        raw = path.read_bytes()
-        return decode(name, _unpack(name, raw) if raw.startswith(_GZIP) else raw)
+        return decode(name, archives.unpack(name, path.read_bytes()))
 
 
 def fingerprint(source: Source) -> str:
     """Return the `content_hash` of a user's file or folder, unless it is too large."""
     name, path = source
     with _readable(name):
-        files = [inner for inner in path.rglob("*") if inner.is_file()] if path.is_dir() else [path]
-        check_bytes(name, sum(file.stat().st_size for file in files))
+        if path.is_dir():
+            archives.folder_files(name, path)
+        check_bytes(name, path.stat().st_size)
         return content_hash(path)
 
 
@@ -103,70 +117,83 @@ def _readable(name: str) -> Iterator[None]:
         raise
     except FileNotFoundError as error:
         raise InputError(f"There is no file {error.filename}. Check the path.") from None
-    except (
-        OSError,
-        EOFError,
-        ValueError,
-        zlib.error,
-        zipfile.BadZipFile,
-        RuntimeError,
-        pa.ArrowException,
-    ) as error:
+    except _DAMAGE as error:
         raise InputError(
             f"{name} cannot be read ({error}). It may be damaged or cut short."
         ) from None
 
 
-def _from_bytes(name: str, raw: bytes, request: _Request, *, nested: bool = False) -> Table:
-    if raw.startswith(_GZIP):
-        raw = _unpack(name, raw)
+def _from_source(source: Source, request: _Request) -> Table:
+    name, data = source
+    if isinstance(data, Table):
+        return data
+    if isinstance(data, pd.DataFrame):
+        return from_frame(name, data)
+    if hasattr(data, "obs_names"):
+        return from_anndata(name, data, request.part)
+    if not isinstance(data, Path):
+        kind = type(data).__name__
+        raise InputError(f"{name} is a {kind}. Give a path, a DataFrame or an AnnData object.")
+    with _readable(name):
+        if data.is_dir():
+            return _from_archive(archives.open_folder(name, data), request)
+        check_bytes(name, data.stat().st_size)
+        with data.open("rb") as file:
+            if file.read(len(HDF)) == HDF:
+                return read_h5ad(name, data, request.part)
+        raw = archives.unpack(name, data.read_bytes())
+        archive = archives.open_archive(name, raw)
+        return _from_archive(archive, request) if archive else _from_bytes(name, raw, request)
+
+
+def _from_bytes(name: str, raw: bytes, request: _Request) -> Table:
+    """Read a single file, which is unpacked already."""
+    if archives.open_archive(name, raw):
+        raise InputError(f"{name} is an archive inside an archive. Unpack it first.")
+    if raw.startswith((archives.ZIP, _XLS)):
+        return read_workbook(name, raw, request.part, request.option)
     if raw.startswith(_PARQUET):
         return read_parquet(name, raw)
-    if raw.startswith(_ZIP):
-        archive = zipfile.ZipFile(io.BytesIO(raw))
-        check_bytes(name, sum(member.file_size for member in archive.infolist()))
-        members = [member for member in archive.namelist() if not member.endswith("/")]
-        if not {"[Content_Types].xml", "mimetype"} & set(members):
-            if nested:
-                raise InputError(f"{name} is a zip inside a zip. Unpack it first.")
-            return _from_members(
-                name, {key: partial(archive.read, key) for key in members}, request
-            )
-    if raw.startswith((_ZIP, _XLS)):
-        return read_workbook(name, raw, request.part, request.option)
-    return read_delimited(name, raw, short_rows=request.short_rows)
+    if raw.startswith(HDF):
+        return read_h5ad(name, io.BytesIO(raw), request.part)
+    if _R_FILE.match(raw):
+        from cegn_dash.io.r_objects import read_r_file  # rdata is slow to import.
+
+        return read_r_file(name, raw, request.part, request.option)
+    if raw.startswith(matrix_market.BANNER):
+        raise matrix_market.without_names(name)
+    return read_delimited(name, raw, short_rows=request.sheet)
 
 
-def _unpack(name: str, raw: bytes) -> bytes:
-    """Return a gzip's content. It states no size, so a large one is measured before it is held."""
-    stream = gzip.GzipFile(fileobj=io.BytesIO(raw))
-    start = stream.read(_UNMEASURED)
-    check_bytes(name, len(start))
-    if len(start) < _UNMEASURED:
-        return start
-    while stream.read(1 << 20):
-        check_bytes(name, stream.tell())
-    stream.rewind()
-    return stream.read()
-
-
-def _from_members(name: str, members: dict[str, Callable[[], bytes]], request: _Request) -> Table:
-    parts = sorted(
-        key
-        for key in members
-        if not any(step.startswith((".", "__MACOSX")) for step in PurePosixPath(key).parts)
-    )
-    if not parts:
+def _from_archive(archive: Archive, request: _Request) -> Table:
+    """Read the file that is named or is the only table, or else join the files of the samples."""
+    name, paths, part = archive.name, archive.paths, request.part
+    if not paths:
         raise InputError(f"{name} is empty.")
+    tables = [path for path in paths if not is_paperwork(path)] or paths
+    if not request.sheet:
+        tables = matrix_market.matrices(tables) or tables
 
-    def read(key: str) -> Table:
-        raw = members[key]()
-        return _from_bytes(f"{name}/{key}", raw, request._replace(part=None), nested=True)
+    def read(path: str) -> Table:
+        if matrix_market.matrices([path]):
+            table = matrix_market.read_matrix_market(archive, path)
+        else:
+            table = _from_bytes(f"{name}/{path}", archive.read(path), request._replace(part=None))
+        return replace(table, worksheets=(*tables,))
 
-    if request.part or len(parts) == 1:
-        key = resolve(request.part or parts[0], parts, request.option, f"a file in {name}")
-        return replace(read(key), worksheets=(*parts,))
-    joined = join_samples(name, parts, read)
-    if joined is None:
-        raise WhichPart(name, parts, request.option)
-    return joined
+    if part and (fits := matching(paths, part)):
+        paths = tables = fits
+    elif part:
+        return read(resolve(part, paths, request.option, f"a file in {name}"))
+    if len(tables) == 1:
+        used = {*tables, *matrix_market.name_files(paths, tables[0])}
+        return _noting(read(tables[0]), *passed_over(name, [p for p in paths if p not in used]))
+    if not request.sheet and not matrix_market.matrices(tables):
+        members = [read_member(archive, path, request.column) for path in paths]
+        if joined := join_samples(name, members, request.column):
+            return joined
+    raise WhichPart(name, tables, request.option)
+
+
+def _noting(table: Table, *notices: Notice) -> Table:
+    return replace(table, notices=(*table.notices, *notices))

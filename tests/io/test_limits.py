@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from cegn_dash import InputError, api
-from cegn_dash.io import files
+from cegn_dash.io import archives
 from cegn_dash.model import limits
 
 
@@ -18,7 +18,7 @@ def test_promised_sizes_are_within_the_limits():
 
 def test_gzip_bomb_is_refused_without_being_held(read, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 1 << 26)
-    monkeypatch.setattr(files, "_UNMEASURED", 1 << 20)
+    monkeypatch.setattr(archives, "_UNMEASURED", 1 << 20)
     # The damaged end is never reached.
     bomb = gzip.compress(bytes(1 << 20)) * 4000 + b"damaged"
     tracemalloc.start()
@@ -31,7 +31,7 @@ def test_gzip_bomb_is_refused_without_being_held(read, monkeypatch):
 
 
 def test_measured_gzip_is_read_whole(read, same, counts, monkeypatch):
-    monkeypatch.setattr(files, "_UNMEASURED", 100)
+    monkeypatch.setattr(archives, "_UNMEASURED", 100)
     same(read(gzip.compress(counts.to_csv().encode())), counts)
 
 

@@ -2,6 +2,7 @@
 
 import io
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -141,3 +142,45 @@ def test_choices_follow_a_renamed_set_and_stay_when_another_goes(ready, frames):
     }
     with pytest.raises(InputError, match="taken"):
         edits.set_reading(ready, left.id, "set_name", "right")
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "loose"),
+    [
+        ("star-folder", (200, 6), True),
+        ("gdc-folder", (200, 6), True),
+        ("gdc-folder", (200, 6), False),
+        ("featurecounts-folder", (300, 16), True),
+        ("tenx", (200, 12), True),
+        ("salmon-transcripts", (300, 16), False),
+    ],
+)
+def test_a_folder_or_its_loose_files_become_one_set(project, frames, name, shape, loose):
+    root = Path(__file__).parents[1] / "fixtures" / "reported" / name
+    paths = (path for path in root.rglob("*") if path.is_file())
+    own = {p.name if loose else p.relative_to(root).as_posix(): p.read_bytes() for p in paths}
+    strays = {"desktop.ini": "[.ShellClassInfo]", "run.log": "Done", "MANIFEST.txt": "id\na"}
+    terms = "\n".join(f"term{k}\tabout\tG1\tG2\tG3" for k in range(4))
+    drop(project, own | strays | {"terms.gmt": terms})
+    [matrix] = study(project).matrices.values()
+    assert (matrix.shape, sorted(roles(project).values())) == (shape, ["gene_sets", "matrix"])
+
+
+def test_a_dropped_sample_that_is_cut_short_is_named(project, frames):
+    own = {f"{s}.txt": c.to_csv(header=False) for s, c in frames["left"].iloc[:, :5].items()}
+    drop(project, own | {"last.txt": next(iter(own.values()))[:400]})
+    with pytest.raises(InputError, match=r"remove 'last\.txt'"):
+        study(project)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "nox.h5ad",
+        pytest.param("raw.h5ad", marks=pytest.mark.xfail(reason="Parts become sets", strict=True)),
+    ],
+)
+def test_the_parts_of_an_h5ad_are_one_set(project, name):
+    path = Path(__file__).parents[1] / "fixtures" / "reported" / "h5ad-layers" / name
+    drop(project, {name: path.read_bytes()})
+    assert len(study(project).sets) == 1

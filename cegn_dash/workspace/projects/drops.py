@@ -6,24 +6,18 @@ import re
 import shutil
 import time
 import zipfile
-from collections import defaultdict
-from contextlib import suppress
-from pathlib import Path, PureWindowsPath
+from collections import Counter
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, NamedTuple
 
-from cegn_dash.io.files import content_hash, open_table
-from cegn_dash.io.numbers import is_number
-from cegn_dash.io.per_sample import count_column
+from cegn_dash.io.archives import is_litter
+from cegn_dash.io.files import content_hash
 from cegn_dash.model.errors import InputError
-from cegn_dash.model.ids import distinct
-from cegn_dash.model.input_files import Source
-from cegn_dash.model.keys import digest
 from cegn_dash.model.limits import SAMPLES, check_bytes
+from cegn_dash.workspace.projects.bundles import bundles
 from cegn_dash.workspace.projects.project import Project
-from cegn_dash.workspace.projects.roles import is_about_samples
 
-_FEWEST_SAMPLES = 3
-_LARGEST_SAMPLE = 64 << 20
+_DEEPEST = 8
 
 
 class Arrival(NamedTuple):
@@ -42,8 +36,10 @@ def drop_folder(project: Project, drop: str) -> Path:
 
 
 def receive(folder: Path, name: str, stream: IO[bytes], size: int) -> None:
-    """Write a file beside the others of its drop."""
-    name = PureWindowsPath(name).name[:200] or "file"
+    """Write a file beside the others of its drop. The name may be a path in a dropped folder."""
+    given = PureWindowsPath(name)
+    steps = [given.name] if given.anchor or ".." in given.parts else given.parts[-_DEEPEST:]
+    name = "/".join(step[:200] for step in steps) or "file"
     check_bytes(name, size)
     folder.mkdir(parents=True, exist_ok=True)
     if len(list(folder.iterdir())) >= 2 * SAMPLES:
@@ -61,37 +57,35 @@ def receive(folder: Path, name: str, stream: IO[bytes], size: int) -> None:
 
 
 def arrivals(folder: Path) -> list[Arrival]:
-    """Return a drop's files. Those of one sample each, with the same genes, become one zip."""
-    files, by_genes = [], defaultdict(list)
+    """Return a drop's files. Those that make one matrix together become one zip."""
+    found = []
     for label in sorted(folder.glob("*.name")):
         content, _, name = label.read_text("utf-8").partition(" ")
-        files.append(Arrival(name, content, label.with_suffix("")))
-    for file in files if len(files) >= _FEWEST_SAMPLES else ():
-        by_genes[_genes_of_one_sample(file)].append(file)
-    for genes, samples in by_genes.items():
-        if genes and len(samples) >= _FEWEST_SAMPLES:
-            files = [file for file in files if file not in samples]
-            files.append(_zipped(sorted(samples), folder / genes))
-    return files
+        found.append(Arrival(name, content, label.with_suffix("")))
+    found = [file for file in found if not is_litter(file.name)] or found
+    files = dict(zip(_distinct_paths(found), found, strict=True))
+    zips = []
+    for at, (title, paths) in enumerate(bundles({path: file.path for path, file in files.items()})):
+        zips.append(_zipped(title, {path: files.pop(path) for path in paths}, folder / f"{at}.zip"))
+    return [*(file._replace(name=PurePosixPath(file.name).name) for file in files.values()), *zips]
 
 
-def _genes_of_one_sample(file: Arrival) -> str:
-    """Return a key of a file's genes if it has the values of a single sample, or else ""."""
-    if file.path.stat().st_size <= _LARGEST_SAMPLE:
-        with suppress(InputError):
-            table = open_table(Source(file.name, file.path))
-            at = count_column(table)
-            if at and any(map(is_number, table.text(at, 20))) and not is_about_samples(table):
-                return digest(sorted(table.text(0)))
-    return ""
+def _distinct_paths(files: list[Arrival]) -> list[str]:
+    """Put files of one name into numbered folders, which leaves their endings as they are."""
+    counts, seen = Counter(file.name for file in files), Counter[str]()
+    paths = []
+    for file in files:
+        seen[file.name] += 1
+        paths.append(f"file {seen[file.name]}/{file.name}" if counts[file.name] > 1 else file.name)
+    return paths
 
 
-def _zipped(samples: list[Arrival], path: Path) -> Arrival:
+def _zipped(title: str, files: dict[str, Arrival], path: Path) -> Arrival:
     with zipfile.ZipFile(path, "w") as archive:
-        for name, file in zip(distinct(file.name for file in samples), samples, strict=True):
+        for name, file in sorted(files.items()):
             # The member has no date, so that the same files give the same zip.
             with file.path.open("rb") as source, archive.open(zipfile.ZipInfo(name), "w") as member:
                 shutil.copyfileobj(source, member)
     with path.open("rb+") as written:
         os.fsync(written.fileno())
-    return Arrival(f"{len(samples)} samples.zip", content_hash(path), path)
+    return Arrival(f"{title}.zip", content_hash(path), path)
