@@ -15,12 +15,15 @@ from cegn_dash.prep.gene_ids import respell, translate
 from cegn_dash.prep.repeats import collapse
 from cegn_dash.prep.sample_ids import describe_samples
 from cegn_dash.prep.set_order import set_order
+from cegn_dash.prep.transcripts import sum_transcripts
 
 
 def assemble(
     matrices: dict[str, Matrix], sheets: Sequence[Sheet], gene_map: Sheet | None, assembly: Assembly
 ) -> Study:
     """Match genes and samples by id. Each matrix is a set, unless a sheet column splits it."""
+    if assembly.transcripts == "sum":
+        matrices, gene_map = sum_transcripts(matrices, gene_map, assembly.repeated_genes)
     if gene_map is not None:
         matrices = translate(matrices, gene_map)
     matrices = respell({key: collapse(m, assembly.repeated_genes) for key, m in matrices.items()})
