@@ -47,7 +47,7 @@ def layout_of(table: Table) -> Layout:
         return Layout(0, {}, one_sample=False)
     first = table.text(0, _SOME_ROWS)
     numbered = not header[0] and any(header) and first == [str(k + 1) for k in range(len(first))]
-    ids = int(numbered and not _holds_numbers(table, 1))
+    ids = int((numbered or not any(first)) and not _holds_numbers(table, 1))
     found = [
         at
         for at in range(ids + 1, len(header))

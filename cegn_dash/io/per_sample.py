@@ -9,7 +9,7 @@ import pyarrow as pa
 from cegn_dash.io.file_names import content, ending, names_a_unit, owner
 from cegn_dash.io.file_names import sample_name as sample_name
 from cegn_dash.io.measures import WhichColumn, choose, is_about_genes, is_unit, layout_of
-from cegn_dash.io.sample_files import Family, Member, largest_family, passed_over
+from cegn_dash.io.sample_files import Family, Member, are_ids, largest_family, passed_over
 from cegn_dash.io.table import Table
 from cegn_dash.io.workbook_reader import WhichPart
 from cegn_dash.model.errors import InputError, counted, listing
@@ -165,7 +165,7 @@ def _ask_if_columns_are_alike(name: str, members: Sequence[Member], asked: str |
     """Ask what tables with the same columns are: matrices, or samples of an unknown tool."""
     alike = defaultdict(list)
     for member in members:
-        if member.layout.values:
+        if member.layout.values and are_ids(member.ids()):
             alike[*member.header].append(member)
     if len(files := max(alike.values(), key=len, default=[])) > 1:
         columns, paths = list(files[0].layout.values), [m.path for m in members if m.table]

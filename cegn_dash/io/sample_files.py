@@ -53,12 +53,17 @@ class Member:
         return self.table.header if self.table else []
 
 
+def are_ids(cells: Sequence[str]) -> bool:
+    """Tell whether cells mostly differ, as ids do and chromosomes do not."""
+    return 2 * len(set(cells)) > len(cells)
+
+
 def describe(path: str, table: Table, column: str | None = None) -> Member:
     """Return a table as a member. One with the `column` that the user named is a sample's."""
     layout = layout_of(table)
     named = column and folded(column) in map(folded, layout.values)
     ids = table.text(layout.ids) if layout.one_sample or named else []
-    return Member(path, table, layout, digest(sorted(ids)) if 2 * len(set(ids)) > len(ids) else "")
+    return Member(path, table, layout, digest(sorted(ids)) if are_ids(ids) else "")
 
 
 @dataclass(frozen=True, eq=False)
