@@ -10,8 +10,8 @@ from cegn_dash.io.numbers import MISSING, Numbers
 from cegn_dash.io.table import ID_WORDS, Table
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import words
-from cegn_dash.model.limits import GENES
 
+_MOST_ROW_NUMBERS = 250_000
 _NOT_IDS = {"description", "chr", "chromosome", "strand", "start", "end", "length", "position"}
 
 
@@ -38,7 +38,7 @@ def find_id_column(table: Table, numbers: Sequence[Numbers], samples: Collection
         if not text and (np.any(values % 1) or (label and not titled and unique < 0.99)):
             continue
         # Row numbers have gaps once a table is filtered, but stay below the larger Entrez ids.
-        small = label <= {"x", "index"} and np.all(values <= GENES)
+        small = label <= {"x", "index"} and np.all(values <= _MOST_ROW_NUMBERS)
         counts_rows = not text and (small or np.all(np.diff(values) == 1)) and "gene" not in label
         likely = unique >= 0.3 and not counts_rows and not label & _NOT_IDS
         if ids and (likely or counts_rows or titled):

@@ -3,7 +3,8 @@
 from cegn_dash.model.errors import InputError
 
 FILE_BYTES = 2 << 30
-GENES = 250_000
+GENES = 600_000
+"""Enough for every transcript of the human annotation, before those are summed."""
 SAMPLES = 20_000
 CELLS = 300_000_000
 SETS = 50

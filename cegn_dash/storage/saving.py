@@ -13,6 +13,7 @@ from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import distinct, resolve
 from cegn_dash.model.input_files import InputFile, Member
 from cegn_dash.model.parameters import Parameters
+from cegn_dash.model.reading import part_option
 from cegn_dash.resampling.run import TABLES
 from cegn_dash.results.result import Result
 from cegn_dash.storage.archive import pack, unpack
@@ -120,5 +121,5 @@ def _write_object(file: InputFile, result: Result, target: Path) -> str:
         collection = result.collections[result.files.with_role("gene_sets").index(file)]
         target.write_text(json.dumps(collection.as_mapping()), "utf-8")
         return f"{collection.name}.json"
-    write_parquet(open_table(file.source), target)
+    write_parquet(open_table(file.source, file.reading.get(part_option(file.role))), target)
     return f"{file.set_name or file.source.name}.parquet"

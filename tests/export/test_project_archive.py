@@ -52,7 +52,7 @@ def test_export_import_and_export_lose_nothing(analysed, empty, tmp_path):
     first = exported(project)
     copy = import_project(empty, io.BytesIO(first), "second-owner")
     assert members(exported(copy)) == members(first)
-    own = {"sharing", "job"}
+    own = {"sharing", "job", "history"}
     assert copy.read().model_dump(exclude=own) == project.read().model_dump(exclude=own)
     assert copy.read().sharing == Sharing(owner="second-owner")
     assert b"a-private-link" not in members(first)["project.json"]

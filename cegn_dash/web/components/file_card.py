@@ -7,6 +7,8 @@ from dash import html
 
 from cegn_dash.io.columns import WhichColumns
 from cegn_dash.io.families import FEWEST, Family, numbered, pattern_for
+from cegn_dash.io.measures import WhichColumn
+from cegn_dash.io.per_sample import JoinedTable
 from cegn_dash.io.sheet import column_names
 from cegn_dash.io.table import Table
 from cegn_dash.io.workbook_reader import WhichPart
@@ -46,6 +48,7 @@ def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
     table = matrix = problem = None
     parts: list[str] = []
     families: dict[str, Family] = {}
+    measures: list[str] = []
     reader = context.reader
     own = reader.files.files[context.record.setup.files.index(file)]
     try:
@@ -59,6 +62,7 @@ def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
         problem = alert(str(error), level="error")
         parts = error.parts if isinstance(error, WhichPart) else parts
         families = error.families if isinstance(error, WhichColumns) else {}
+        measures = error.columns if isinstance(error, WhichColumn) else []
 
     locked = {"size": "xs", "disabled": not context.editable, "error": None}
     roles = [{"value": role, "label": label} for role, label in ROLES.items()]
@@ -85,6 +89,11 @@ def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
     part = part_option(file.role)
     if len(parts) > 1 or part in file.reading:
         controls.append(_reading(context, file, part, choices=parts, placeholder="Recognised"))
+    taken = table.value_column if isinstance(table, JoinedTable) else "Choose"
+    measures = list(table.value_columns) if isinstance(table, JoinedTable) else measures
+    if len(measures) > 1 or "value_column" in file.reading:
+        offered = dict.fromkeys([*measures, *filter(None, [file.reading.get("value_column")])])
+        controls.append(_reading(context, file, "value_column", choices=offered, placeholder=taken))
     if table and file.role == "matrix":
         controls += _matrix_controls(context, file, table, matrix, families)
     elif table and file.role == "sheet":

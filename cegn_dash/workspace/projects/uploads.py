@@ -1,11 +1,14 @@
 """Taking files into a project: as new ones, as further worksheets or as corrections."""
 
 import re
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from cegn_dash.io.likeness import repeat_each_other
+from cegn_dash.io.measures import is_unit, layout_of
+from cegn_dash.io.per_sample import JoinedTable
 from cegn_dash.io.table import Table
 from cegn_dash.io.workbook_reader import WhichPart
 from cegn_dash.model.errors import InputError
@@ -16,12 +19,14 @@ from cegn_dash.model.study import CONSENSUS, Matrix
 from cegn_dash.storage.disk import remove
 from cegn_dash.storage.schema import Record, Setup, Upload, new_id
 from cegn_dash.workspace.projects import roles
-from cegn_dash.workspace.projects.drops import arrivals, drop_folder, receive
+from cegn_dash.workspace.projects.drops import arrivals, drop_folder, receive, with_member
 from cegn_dash.workspace.projects.edits import change_setup, file_of
 from cegn_dash.workspace.projects.project import Project
 
 MOST_FILES = 4 * SETS
-_ENDINGS = re.compile(r"(\.(csv|tsv|txt|tab|gct|xlsx?|parquet|h5ad|gz|zip))+$", re.I)
+_ENDINGS = re.compile(
+    r"(\.(csv|tsv|txt|tab|gct|xlsx?|parquet|h5ad|gz|zip|tar|tgz|bz2|xz|rds|rda|rdata))+$", re.I
+)
 _FEWEST_SAMPLES = 10
 """A worksheet with fewer columns of numbers may well hold test results."""
 
@@ -84,12 +89,47 @@ def _take(project: Project, setup: Setup, new: Upload, replaces: str) -> str:
         return _replace(project, setup, file_of(setup.files, replaces), new)
     if twin := next((f for f in setup.files if (f.name, f.sha256) == (new.name, new.sha256)), None):
         return "" if _next_part(project, setup, twin) else f"{new.name} is in the project already."
+    for old in (file for file in setup.with_role("matrix") if _genes_by_sample(project, file)):
+        if _is_one_more(project, old, new):
+            with_it = with_member(
+                project, project.file(old.sha256), new.name, project.file(new.sha256)
+            )
+            size = with_it.path.stat().st_size
+            _replace(
+                project,
+                setup,
+                old,
+                new.model_copy(update={"name": old.name, "sha256": with_it.sha256, "size": size}),
+            )
+            return f"{new.name} has joined the samples of {old.set_name}."
+        if _genes_by_sample(project, new) and _corrects(project, old, new):
+            return _replace(project, setup, old, new)
     namesakes = (file for file in setup.files if file.name == new.name)
     if old := next((file for file in namesakes if _corrects(project, file, new)), None):
         return _replace(project, setup, old, new)
     for file in _tables_in(project, new) or [_guessed(project, setup, new)]:
         _append(setup, file)
     return ""
+
+
+def _genes_by_sample(project: Project, file: Upload) -> set[str]:
+    """Return the genes of a zip of one file a sample. Any other file has none."""
+    with suppress(InputError):
+        if zipfile.is_zipfile(project.file(file.sha256)):
+            table = roles.table_of(project, file)
+            return set(table.text(0)) if isinstance(table, JoinedTable) else set()
+    return set()
+
+
+def _is_one_more(project: Project, bundle: Upload, new: Upload) -> bool:
+    """Tell whether a file is a single sample with the genes of a zip of such files."""
+    with suppress(InputError):
+        table = roles.table_of(project, new)
+        layout = layout_of(table)
+        single = layout.one_sample and not isinstance(table, JoinedTable)
+        unit = not any(table.header) or len(table.header) > 2 or any(map(is_unit, layout.values))
+        return single and unit and set(table.text(layout.ids)) == _genes_by_sample(project, bundle)
+    return False
 
 
 def _guessed(project: Project, setup: Setup, file: Upload) -> Upload:
@@ -188,7 +228,7 @@ def _tables_in(project: Project, file: Upload) -> list[Upload]:
         return []
     read = [(part, roles.matrix_of(project, part)) for part in parts]
     found = [(p, m) for p, m in read if m and m.values.shape[1] >= _FEWEST_SAMPLES]
-    if not found:
+    if not found or any(m.sheet and m.sheet.id_column == "obs_names" for _, m in found):
         return []
     largest = max((matrix for _, matrix in found), key=lambda matrix: matrix.values.size)
     genes = largest.values.index
