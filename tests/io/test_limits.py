@@ -53,7 +53,7 @@ def test_too_many_rows_or_columns(read, form):
         "blank": lambda: "\n" * 3 * many,
         "parquet": lambda: pd.DataFrame({"S1": range(many)}).to_parquet(),
     }[form]()
-    with pytest.raises(InputError, match="The limits are 250,000 genes"):
+    with pytest.raises(InputError, match="The limits are 600,000 genes"):
         read(content)
 
 
