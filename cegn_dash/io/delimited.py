@@ -4,22 +4,20 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 from charset_normalizer import from_bytes
 
+from cegn_dash.io.gct import stated_sizes, with_gct_sheet
 from cegn_dash.io.geo import geo_sheet
 from cegn_dash.io.numbers import is_number
-from cegn_dash.io.table import HEAD_ROWS, Table, find_header, is_comment
+from cegn_dash.io.table import HEAD_ROWS, Table, find_header, from_frame, is_comment
 from cegn_dash.model import limits
 from cegn_dash.model.errors import InputError
-from cegn_dash.model.ids import distinct, folded
+from cegn_dash.model.ids import folded
 from cegn_dash.model.limits import check_shape
-from cegn_dash.model.study import Sheet
 
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 SEPARATORS = "\t;,|"
@@ -41,7 +39,11 @@ def decode(name: str, raw: bytes) -> str:
 
 
 def read_delimited(name: str, raw: bytes, *, short_rows: bool = False) -> Table:
-    """Read a table. With `short_rows`, rows may leave out empty cells at their end."""
+    """Read a table.
+
+    `short_rows` reads it as a sample sheet: rows may leave out empty cells at their end, and of a
+    matrix that describes its samples, only that description is read.
+    """
     data = decode(name, raw).encode()
     try:
         return _parse(name, data, short_rows)
@@ -73,10 +75,11 @@ def _parse(name: str, data: bytes, short_rows: bool) -> Table:
     for row in reader:
         rows.append(row)
         starts.append(reader.line_num)
-    sizes: list[int] = []
-    if data.startswith((b"#1.2", b"#1.3")) and len(rows) > 2:  # GCT states its sizes first.
-        sizes = [int(cell) for cell in rows[1] if cell.isdecimal()]
-        rows[1] = [] if len(sizes) in (2, 4) else rows[1]
+    geo = geo_sheet(name, rows)
+    if geo and short_rows:
+        return from_frame(name, geo.cells.reset_index(drop=True))
+    if sizes := stated_sizes(rows):
+        rows[1] = []
     header, first = find_header(name, rows)
     body = [row for row in rows[first:] if any(map(str.strip, row)) and not is_comment(row[0])]
     if not body:
@@ -88,27 +91,8 @@ def _parse(name: str, data: bytes, short_rows: bool) -> Table:
     columns = _columns(name, pa.py_buffer(data)[offset:], separator, len(header), short_rows)
     texts = [column for column, cell in zip(columns, body[0], strict=False) if not is_number(cell)]
     _check_quotes(name, texts[:50], separator, len(header))
-    table = Table(name, header, columns, sheet=geo_sheet(name, rows[:first]))
-    return _gct(table, samples=sizes[1], traits=sizes[3]) if len(sizes) == 4 else table
-
-
-def _gct(table: Table, samples: int, traits: int) -> Table:
-    """Split a GCT 1.3 table into its matrix and its sample sheet.
-
-    In GCT 1.3 the first rows describe the samples, which are the last columns.
-    """
-    last = range(len(table.header))[-samples:]
-    cells = pd.DataFrame(
-        [[table.header[at], *table.text(at, traits)] for at in last],
-        columns=distinct(["id", *table.text(0, traits)]),
-        dtype=object,
-    )
-    return replace(
-        table,
-        columns=[column[traits:] for column in table.columns],
-        samples=table.header[-samples:],
-        sheet=Sheet(table.name, cells, "id") if traits else None,
-    )
+    table = with_gct_sheet(Table(name, header, columns, sheet=geo), sizes)
+    return from_frame(name, table.sheet.cells) if table.sheet and short_rows else table
 
 
 def _head(data: bytes) -> Iterator[str]:
@@ -209,6 +193,7 @@ def _no_data(name: str, lines: list[str]) -> str:
     if any(line.startswith("!series_matrix_table_begin") for line in lines):
         return (
             f"{name} is a GEO series matrix whose table is empty: it holds only metadata, as is "
-            "usual for sequencing. Download the counts from the series' supplementary files."
+            "usual for sequencing. Download the counts from the series' supplementary files, and "
+            "give this file as their sample sheet."
         )
     return f"{name} has a header but no rows of data."

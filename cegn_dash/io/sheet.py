@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -36,7 +37,16 @@ def as_sheet(table: Table, id_column: str | None = None) -> Sheet:
     frame = pd.DataFrame(columns, dtype=object)
     if id_column is not None:
         id_column = resolve(id_column, columns, "samples_id_column", f"a column of {table.name}")
-    return Sheet(table.name, frame[(frame != "").any(axis=1)], id_column)
+    return Sheet(table.name, frame[(frame != "").any(axis=1)], id_column, partial(_turned, table))
+
+
+def _turned(table: Table) -> Sheet:
+    """Read a table whose header lists the samples, and whose first column names the traits."""
+    traits, *samples = (table.text(at) for at in range(len(table.header)))
+    columns = [table.header[1:], *zip(*samples, strict=True)]
+    cells = [pa.chunked_array([column], pa.string()) for column in columns]
+    header = [table.header[0] or "sample", *traits]
+    return as_sheet(Table(table.name, header, cells), header[0])
 
 
 def _plainly(cells: list[str], mark: Decimal) -> list[str]:

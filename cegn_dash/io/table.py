@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cegn_dash.io.numbers import is_number
+from cegn_dash.io.numbers import MISSING, is_number
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import words
 from cegn_dash.model.limits import check_shape
@@ -86,17 +87,61 @@ def find_header(name: str, rows: Sequence[Sequence[str]]) -> tuple[list[str], in
     labels = {at: _labels(rows[at], corner) for at in body}
     at = next(at for at in body if labels[at] > max(labels.values()) * 2 / 3)
     row = rows[at]
-    above = next((rows[k] for k in reversed(filled) if k < at), [""])
-    unmarked = [above[0].lstrip("# "), *above[1:]]
+    above, below = [rows[k] for k in filled if k < at], [rows[k] for k in body if k > at]
     values = [cell for cell in row[corner + 1 :] if cell]
-    if not values or sum(map(is_number, values)) < len(values) / 2:
-        marked_header = re.match(r"#\w", above[0]) and len(above) == len(row) > 1 and all(above)
-        return (unmarked, at) if marked_header else (list(row), at + 1)
-    # This row holds numbers: they are data, or else the samples are numbered.
-    if sum(map(bool, above)) > max(1, sum(map(bool, row)) - 2):
-        return unmarked, at
-    below = [rows[k] for k in body if k > at]
-    return (list(row), at + 1) if _names_samples(row, below, corner) else ([], at)
+    numbers = bool(values) and sum(map(is_number, values)) >= len(values) / 2
+    if header := _header_above(above, row, below, numbers=numbers):
+        return header, at
+    # A row of numbers is data, or else the samples are numbered.
+    return (list(row), at + 1) if not numbers or _names_samples(row, below, corner) else ([], at)
+
+
+def _header_above(
+    above: Sequence[list[str]], row: list[str], below: Sequence[list[str]], *, numbers: bool
+) -> list[str]:
+    """Return the header among the lines above the first full row, if that row is data.
+
+    Such a header is marked as a comment, or lacks the name of the first column, as R's does.
+    """
+    if not above:
+        return []
+    last = above[-1]
+    marked = list(takewhile(lambda line: _is_marked_row(line, len(row)), reversed(above)))
+    if marked:
+        # Several such lines may describe the columns of a header that follows them.
+        lone = len(marked) == 1 and not _heads_numbers(row, below)
+        if not (numbers or lone or _is_like(row, below)):
+            return []
+        last = max(reversed(marked), key=lambda line: len(set(line)))
+    short = len(last) == len(row) - 1 and all(last) and not is_comment(last[0])
+    titled = len(last) == 1 and " " in last[0]
+    wide = numbers and sum(map(bool, last)) > max(1, sum(map(bool, row)) - 2)
+    if marked or wide or (short and not titled and _is_like(row, below)):
+        return [last[0].lstrip("# "), *last[1:]]
+    return []
+
+
+def _is_marked_row(line: Sequence[str], width: int) -> bool:
+    return bool(re.match(r"#\w", line[0])) and len(line) == width > 1 and all(line)
+
+
+def _is_like(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Tell whether a row is one of those below: by a cell that recurs, or an id of their form."""
+    form = re.sub(r"\d+", "0", row[0])
+    return any(
+        re.sub(r"\d+", "0", other[0]) == form
+        or any(ours and ours == theirs for ours, theirs in zip(row, other, strict=False))
+        for other in below
+        if other != row
+    )
+
+
+def _heads_numbers(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Tell whether a row has words, and no number, over a column of numbers."""
+    columns = zip(row, *below, strict=False) if len(below) > 2 else ()
+    return not any(map(is_number, row)) and any(
+        top.lower() not in MISSING and all(map(is_number, rest)) for top, *rest in columns
+    )
 
 
 def _names_samples(row: Sequence[str], below: Sequence[Sequence[str]], corner: int) -> bool:

@@ -18,7 +18,7 @@ def folded(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def _mangled(text: str) -> str:
+def mangled(text: str) -> str:
     """Return an id without what R's make.names changes: an X before a digit, and the signs."""
     dotted = re.sub(r"[\W_]+", ".", unicodedata.normalize("NFKC", text).casefold())
     return re.sub(r"^x(?=[\d.])", "", dotted)
@@ -29,18 +29,18 @@ def _bare(text: str) -> str:
     name = re.split(r"[/\\]", text.casefold())[-1]
     name = name if text.casefold().endswith((".bam", ".sam", ".cram", ".cel", ".gz")) else text
     stem = _FILE_ENDINGS.sub("", name.casefold()) if "." in name else name
-    return _mangled(re.sub(r"^(ens[a-z]*\d+)\.\d+$", r"\1", stem))
+    return mangled(re.sub(r"^(ens[a-z]*\d+)\.\d+$", r"\1", stem))
 
 
 def match_ids(ours: Iterable[str], theirs: Iterable[str]) -> dict[str, str]:
     """Map our ids to theirs: exactly, then by looser spellings that fit one id on each side."""
     left, right = dict.fromkeys(filter(None, ours)), dict.fromkeys(filter(None, theirs))
     matches = {name: name for name in left if name in right}
-    for spelling in (folded, _mangled, _bare):
+    for spelling in (folded, mangled, _bare):
         if len(matches) == min(len(left), len(right)):
             break
-        taken, candidates = set(matches.values()), _unambiguous(right, spelling)
-        for key, name in _unambiguous(left, spelling).items():
+        taken, candidates = set(matches.values()), unambiguous(right, spelling)
+        for key, name in unambiguous(left, spelling).items():
             other = candidates.get(key)
             if other and name not in matches and other not in taken and not _opposed(name, other):
                 matches[name] = other
@@ -56,7 +56,8 @@ def _opposed(first: str, second: str) -> bool:
     return more.count("+") > fewer.count("+") and fewer.count(".") <= more.count(".")
 
 
-def _unambiguous(names: Iterable[str], spelling: Callable[[str], str]) -> dict[str, str]:
+def unambiguous(names: Iterable[str], spelling: Callable[[str], str]) -> dict[str, str]:
+    """Return names by their loose spelling, where only one name has it."""
     keys = {name: spelling(name) for name in names}
     counts = Counter(keys.values())
     return {key: name for name, key in keys.items() if counts[key] == 1 and key.strip(".")}

@@ -1,7 +1,7 @@
 """Data on its way to a network: as read, put together, and prepared."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -30,6 +30,8 @@ class Sheet:
     cells: pd.DataFrame
     id_column: str | None = None
     """The column of sample ids, if the user named it."""
+    turned: "Callable[[], Sheet] | None" = None
+    """Reads the table anew with its header as the first column, for samples that run across."""
 
     def id_candidates(self, ids: Iterable[str]) -> list[str]:
         """Return the columns that could list some ids.
