@@ -21,6 +21,7 @@ FEWEST_TERMS = 2
 """A single list cannot be its own background."""
 _MOST_PROBES = 10
 """With more rows to a value, on average, a column holds categories such as chromosomes, not ids."""
+_MOST_PARTS = 8
 ALL_ROWS = 200
 """Of a collection with more terms, only rows with a p under `LISTED_P` on either side are kept."""
 COLUMNS = (
@@ -30,7 +31,7 @@ COLUMNS = (
 
 _SEVERAL = re.compile(r"\s*(///|;).*")
 _VERSION = re.compile(r"^(ens[a-z]*\d+|\d+(?=\.0$))\.\d+$")
-_NO_NAME = frozenset(["0", "na", "nan", "---", "-"])
+_NO_NAME = frozenset(["0", "na", "nan", "---", "-", "?"])
 
 
 class _Hits(NamedTuple):
@@ -48,8 +49,9 @@ class Matched:
     known genes than grey does, which would enrich them in every term. For a single list
     it is all analysed genes.
 
-    Genes are known by whichever of their ids or annotation columns the collection lists most of.
-    Probes that share that name count as one gene, and a probe without one does not count.
+    Genes are known by whichever of their ids, parts of ids or annotation columns the collection
+    lists most of. Probes that share that name count as one gene, and a probe without one does not
+    count.
     """
 
     def __init__(self, collection: Collection, annotation: pd.DataFrame) -> None:
@@ -180,10 +182,25 @@ def enrichment(collections: Iterable[Matched], lists: Mapping[str, Ints]) -> pd.
 def _best_column(annotation: pd.DataFrame, listed: set[str]) -> tuple[str, Array, list[str]]:
     """Return the name, cells and keys of the column that has most of the listed genes."""
     columns = [("id", annotation.index.to_numpy(object))]
+    columns += _id_parts(annotation.index.tolist())
     columns += [(str(name), cells.to_numpy(object)) for name, cells in annotation.items()]
     keyed = [(name, cells, _keys(cells)) for name, cells in columns]
     candidates = [keyed[0], *(column for column in keyed[1:] if _names_genes(column[2]))]
     return max(candidates, key=lambda candidate: len(listed.intersection(candidate[2])))
+
+
+def _id_parts(ids: list[str]) -> list[tuple[str, Array]]:
+    """Return each part of ids such as ENSG00000141510|TP53 as a column of its own."""
+    split = [name.split("|") for name in ids]
+    most = min(max(map(len, split), default=0), _MOST_PARTS)
+    return [
+        (f"part {at + 1} of the id", np.array([_part(parts, at) for parts in split], object))
+        for at in range(most if most > 1 else 0)
+    ]
+
+
+def _part(parts: list[str], at: int) -> str:
+    return parts[0] if len(parts) == 1 else "".join(parts[at : at + 1])
 
 
 def _names_genes(keys: list[str]) -> bool:
