@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from cegn_dash.model.ids import folded, words
+from cegn_dash.prep.marks import MAY_BE_CODE, number_marks, text_marks
 
-_UNKNOWN = {"", "na", "n/a", "nan", "null", "#n/a", "<na>", "nat", "--", ".", "?", "unknown"}
 _BATCH_WORDS = frozenset(
     "batch plate run lane site center centre chip slide cage flowcell pool litter patient subject "
     "donor id date group cluster".split()
@@ -24,9 +24,15 @@ def natural_key(text: str) -> list[Any]:
 
 
 def as_numbers(cells: "pd.Series[str]") -> "pd.Series[float]":
-    """Return a column's finite numbers, and NaN for anything else."""
+    """Return a column's finite numbers, and NaN for anything else and for codes such as -999."""
+    numbers = _written_numbers(cells)
+    codes = number_marks(numbers.to_numpy())
+    return numbers.mask(numbers.isin(codes)) if codes else numbers
+
+
+def _written_numbers(cells: "pd.Series[str]") -> "pd.Series[float]":
     plain = [c.replace(",", "") if GROUPED.fullmatch(c) else c.removesuffix("%") for c in cells]
-    text = pd.Series(plain, cells.index, object, cells.name)
+    text = pd.Series([cell.replace("−", "-") for cell in plain], cells.index, object, cells.name)
     numbers = pd.to_numeric(text, errors="coerce").astype(float)
     return numbers.where(np.isfinite(numbers))
 
@@ -38,10 +44,22 @@ def as_levels(cells: "pd.Series[str]") -> "pd.Series[str]":
     """
     spelling: dict[str, str] = {}
     level = {}
-    for cell in cells.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
+    values = cells.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
+    marks = _marks(str(cells.name), values.tolist())
+    for cell in values:
         key = cell if re.fullmatch(r"(\w)/?\1", cell, re.I) else folded(cell).rstrip(".")
-        level[cell] = "" if folded(cell) in _UNKNOWN else spelling.setdefault(key, cell)
+        level[cell] = "" if cell in marks else spelling.setdefault(key, cell)
     return cells.map(level).astype(object)
+
+
+def _marks(heading: str, values: list[str]) -> set[str]:
+    """Return those of a column's distinct values that stand for a missing one."""
+    marks = text_marks(heading, values)
+    if any(map(MAY_BE_CODE.fullmatch, values)):
+        numbers = _written_numbers(pd.Series(values, dtype=object))
+        coded = numbers.isin(number_marks(numbers.to_numpy()))
+        marks.update(value for value, is_code in zip(values, coded, strict=True) if is_code)
+    return marks
 
 
 def is_numeric(cells: "pd.Series[str]") -> bool:

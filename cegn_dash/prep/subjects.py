@@ -76,6 +76,12 @@ def subject_numbers(cells: "pd.Series[str]") -> Ints:
     return np.unique(names.astype(object), return_inverse=True)[1]
 
 
+def names_subjects(heading: str) -> bool:
+    """Tell whether a heading is one such as `patient` or `donor_id`."""
+    label = words(heading)
+    return bool(_NAME.fullmatch(" ".join(label))) and _MEASURED.isdisjoint(label)
+
+
 def _columns(sheet: pd.DataFrame) -> "dict[str, pd.Series[str]]":
     ids = pd.Series(sheet.index.get_level_values(-1), sheet.index, object, SAMPLE_ID)
     columns = {str(name): cells for name, cells in sheet.items()}
@@ -86,8 +92,8 @@ def _named(name: str, cells: "pd.Series[str]") -> bool:
     """Tell whether a column's name or values speak of subjects."""
     if name == SAMPLE_ID:
         return True
-    label, known = words(name), [cell for cell in cells.unique()[:50] if cell]
-    if _NAME.fullmatch(" ".join(label)) and _MEASURED.isdisjoint(label):
+    known = [cell for cell in cells.unique()[:50] if cell]
+    if names_subjects(name):
         numbered = all(re.search(r"\d", cell) for cell in known)
         return (numbered or len(known) > _MOST_GROUPS) and not (as_numbers(cells) % 1 > 0).any()
     return len(known) > _MOST_GROUPS and all(map(_VALUE.fullmatch, known))

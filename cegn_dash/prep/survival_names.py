@@ -60,9 +60,6 @@ _FLAGS = (
     {"true": True, "false": False, "t": True, "f": False},
     {"yes": True, "no": False, "y": True, "n": False},
 )
-_UNREPORTED = re.compile(
-    r"-|'--|\[?(not ?(available|reported|applicable|evaluated|known)|unknown|missing)\]?", re.I
-)
 MOST_STATES = 5
 _MOST_TIME_POINTS = 24
 
@@ -177,7 +174,7 @@ def known_states(cells: "pd.Series[str]") -> "pd.Series[str]":
     """Return a column with "" where unknown, and with 1.0 as 1."""
     levels = as_levels(cells)
     spelled = {
-        level: "" if _UNREPORTED.fullmatch(level) else re.sub(r"^(\d+)\.0+$", r"\1", level)
+        level: "" if level == "-" else re.sub(r"^(\d+)\.0+$", r"\1", level)
         for level in levels.unique()
     }
     return levels.map(spelled).astype(object)

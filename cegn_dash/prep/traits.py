@@ -30,6 +30,14 @@ _ID_NAME = re.compile(
 )
 _TEXT_WORDS = {"comment", "comments", "note", "notes", "remark", "remarks", "description"}
 _DATE_WORDS = {"date", "dob", "birthdate", "timestamp"}
+_EVENT = re.compile(
+    r"((day|time|first|last|sample|patient|of|on|at) )*"
+    r"(born|birth(day)?|died|death|(collect|sampl|diagnos|enrol|admi[st]|discharg|harvest|sacrific"
+    r"|extract|receiv|sequenc|wean|operat|biops|visit)[a-z]*|surgery|contact|follow ?up|start|end)"
+    r"( (on|at|day|dt|time))?"
+)
+_SERIAL_DAYS = 3654, 54789
+"""The years 1910 to 2049, as a spreadsheet counts days."""
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?)([ T].*)?|\d\d?:\d\d(:\d\d)?"
     r"|(\d\d?[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -94,8 +102,8 @@ def encode(sheet: pd.DataFrame, columns: list[Column]) -> tuple[pd.DataFrame, li
             continue
         if column.type == "numeric":
             coded.append((name, as_numbers(cells)))
-            unread = cells[coded[-1][1].isna()]
-            if len(unread) and len(remarks := unread[~as_levels(unread).isin(["", "-"])]):
+            unread = coded[-1][1].isna() & (cells != "")
+            if unread.any() and len(remarks := cells[unread & ~as_levels(cells).isin(["", "-"])]):
                 message = (
                     f"The trait '{name}' has {counted(len(remarks), 'cell')} with text, such as "
                     f"{listing(remarks.unique(), 3)}, which count as missing."
@@ -162,6 +170,8 @@ def _contrasts(column: Column, rank: "pd.Series[float]") -> list[tuple[str, "pd.
 def _guess(name: str, cells: "pd.Series[str]") -> Column:
     label, numbers = words(name), as_numbers(cells).dropna()
     named_as_ids = _ID_NAME.fullmatch(" ".join(label))
+    if _are_serial_dates(label, numbers):
+        return Column(name, "ignore", reason="dates")
     measured = len(numbers) > 0.75 * len(cells) and numbers.nunique() > 5 and (numbers % 1).any()
     if measured and not named_as_ids and not (_DATE_WORDS | _TEXT_WORDS) & set(label):
         return Column(name, "numeric")  # The usual column of a wide sheet needs no more looks.
@@ -187,6 +197,12 @@ def _guess(name: str, cells: "pd.Series[str]") -> Column:
         return Column(name, "ignore", reason=reason)
     kind = "binary" if len(levels) == 2 else "ordered" if on_known_scale(levels) else "categorical"
     return Column(name, kind, levels)
+
+
+def _are_serial_dates(label: list[str], numbers: "pd.Series[float]") -> bool:
+    """Tell whether a heading names only an event, over numbers that are days in a spreadsheet."""
+    event = _EVENT.fullmatch(" ".join(label))
+    return bool(event and len(numbers) and numbers.between(*_SERIAL_DAYS).mean() > 0.9)
 
 
 def _declared(name: str, cells: "pd.Series[str]", declared: str) -> Column:

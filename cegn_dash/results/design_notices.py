@@ -11,6 +11,7 @@ from cegn_dash.model.errors import counted, listing
 from cegn_dash.model.notices import Notice
 from cegn_dash.prep.adjust import HARMLESS_LEAK, leaked_share
 from cegn_dash.prep.cells import as_levels
+from cegn_dash.prep.missing import missing_notices
 from cegn_dash.prep.subjects import possible_subjects
 from cegn_dash.results.sample_design import SampleDesign
 
@@ -18,7 +19,8 @@ from cegn_dash.results.sample_design import SampleDesign
 @per_object
 def design_notices(design: SampleDesign) -> list[Notice]:
     """Say what was recognised, what the tests allow for, and what they cannot."""
-    return [*design.recognised, *_subjects(design), *_covariates(design), *_leak(design)]
+    missing = missing_notices(design.sheet, design.columns, design.reserved)
+    return [*design.recognised, *missing, *_subjects(design), *_covariates(design), *_leak(design)]
 
 
 def _subjects(design: SampleDesign) -> Iterator[Notice]:

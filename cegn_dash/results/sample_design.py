@@ -18,6 +18,7 @@ from cegn_dash.model.parameters import Design, Parameters
 from cegn_dash.model.study import Prepared
 from cegn_dash.prep.adjust import coded, is_covariate
 from cegn_dash.prep.cells import as_levels
+from cegn_dash.prep.missing import missing_values
 from cegn_dash.prep.subjects import subject_column, subject_numbers
 from cegn_dash.prep.survival import Outcome, outcomes, survival_columns
 from cegn_dash.prep.traits import Column, classify, encode
@@ -186,6 +187,11 @@ class SampleDesign:
     def trait_values(self) -> pd.DataFrame:
         """The number that each sample has for each tested trait, indexed by set and sample."""
         return self._encoded[0]
+
+    @cached_property
+    def missing(self) -> pd.DataFrame:
+        """For each column of the sheet, how many values are missing, and how they are marked."""
+        return missing_values(self.sheet, self.columns)
 
     @cached_property
     def varies(self) -> pd.DataFrame:

@@ -32,6 +32,21 @@ def closest_traits(result: Result) -> pd.DataFrame:
     return surest_first(table).drop(columns=["i2"]).dropna(axis=1, how="all")
 
 
+@table(102)
+def missing_values(result: Result) -> pd.DataFrame:
+    """Return how many values of each trait were read as missing, and from which marks."""
+    if result.design.missing.empty:
+        raise NothingToShow("There are no traits", "Add a sample sheet.")
+    return result.design.missing
+
+
+@table(report=(68, "Traits with missing values"), whole=True)
+def incomplete_traits(result: Result) -> pd.DataFrame:
+    """Return the rows of `missing_values` for the traits that lack a value."""
+    every = missing_values(result)
+    return every[every["missing"] > 0]
+
+
 @table(105)
 def trait_differences(result: Result) -> pd.DataFrame:
     """Return how much stronger each module's link to each trait is in one set than in another."""

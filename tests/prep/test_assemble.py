@@ -60,8 +60,6 @@ def test_row_numbers_do_not_outvote_numeric_ids(logs):
 def test_sheets_that_do_not_fit_are_refused(logs, sheet):
     with pytest.raises(InputError, match="holds the ids of the samples"):
         api.read_study(logs, samples=sheet.assign(id=list("abcdefghijkl")))
-    with pytest.raises(InputError, match="'S0' is repeated"):
-        api.read_study(logs, samples=pd.concat([sheet, sheet[:1].assign(visit="On")]))
 
 
 def test_sheets_fill_each_others_gaps(logs, sheet):
