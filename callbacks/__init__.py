@@ -5,6 +5,7 @@ from dash import Dash
 from cegn_dash.settings import Settings
 
 from . import actions, browser, forms, jobs, screen, search
+from . import sample_pairs as sample_pairs  # Importing it names its buttons.
 
 
 def register(app: Dash, settings: Settings) -> None:

@@ -17,6 +17,7 @@ from cegn_dash.model.options import EXPORT_NAMES
 from cegn_dash.storage.disk import remove
 from cegn_dash.storage.schema import Record, Sharing
 from cegn_dash.web import ids
+from cegn_dash.web.components.sample_pairs import pairing_of, proposals_key
 from cegn_dash.web.navigation import SCREENS
 from cegn_dash.workspace import jobs
 from cegn_dash.workspace.access import sharing
@@ -59,6 +60,8 @@ BUTTONS = {
     "remove-file": lambda tab, it: [tab.press("remove-file", it.file)],
     "add-collection": lambda tab, it: [tab.press("add-collection", collection="terms.gmt")],
     "exclude": lambda tab, it: [tab.press("exclude", "SecretLeft_3")],
+    "accept-pairs": lambda tab, it: [tab.press("accept-pairs", it.proposals)],
+    "forget-pairs": lambda tab, it: [tab.press("forget-pairs")],
     "start": lambda tab, it: [tab.press("start", kind) for kind in ("run", "scan", "resample")],
     "cancel": lambda tab, it: [tab.press("cancel")],
     "dismiss": lambda tab, it: [tab.press("dismiss")],
@@ -165,10 +168,11 @@ def furnish(site, project):
     bundle = io.BytesIO()
     with zipfile.ZipFile(bundle, "w") as archive:
         for name in ("a.csv", "b.csv"):
-            archive.writestr(name, f"sample,{name[0]},group\nSecretLeft_1,1,x\n")
+            archive.writestr(name, f"sample,{name[0]},group\nSecretLeft_1,1,x\nSecretLeft_2b,2,y\n")
     drop(project, {"sheets.zip": bundle.getvalue()})
     for name, value in {"worksheet": "a.csv", "role": "sheet"}.items():
         edits.set_reading(project, project.read().setup.files[-1].id, name, value)
+    edits.set_options(project, {"match_sample": ["SecretLeft_4="]})
     drop(project, {"Secret.gmt": "term\t\tA\tB\n"})
     undo(project)
     receive(drop_folder(project, "abcd0123"), "waiting.gmt", io.BytesIO(b"a"), 1)
@@ -180,6 +184,7 @@ def furnish(site, project):
         file=record.setup.files[0].id,
         result=record.current.result,
         saved=saved,
+        proposals=proposals_key(pairing_of(project.reader(record.setup))),
         bundle=record.setup.files[-1].id,
         unused=record.unused_files[0].id,
         evidence=record.evidence[0].id,

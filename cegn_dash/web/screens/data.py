@@ -1,6 +1,8 @@
 """The Data screen: uploads, how each was read, and the sets."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -8,11 +10,16 @@ from dash import html
 
 from cegn_dash.model.errors import InputError, counted
 from cegn_dash.model.limits import FILE_BYTES, SETS
+from cegn_dash.model.notices import Notice
 from cegn_dash.model.study import Study
 from cegn_dash.prep.cells import as_levels
+from cegn_dash.prep.sample_ids import UnmatchedSheet
+from cegn_dash.results.design_notices import design_notices
+from cegn_dash.results.sample_design import design_of
 from cegn_dash.web import ids
 from cegn_dash.web.components.controls import form, option
 from cegn_dash.web.components.file_card import SENDS_FILES, file_card, removal, unused_files
+from cegn_dash.web.components.missing_values import missing_card
 from cegn_dash.web.components.parts import (
     Node,
     alert,
@@ -23,6 +30,7 @@ from cegn_dash.web.components.parts import (
     link_button,
     notice_list,
 )
+from cegn_dash.web.components.sample_pairs import TITLE, pairs_card
 from cegn_dash.web.context import ScreenContext
 from cegn_dash.web.guard import url
 from cegn_dash.web.screens.design import design_card
@@ -33,7 +41,8 @@ def render(context: ScreenContext) -> list[Node]:
     setup = context.record.setup
     cards = [file_card(context, file) for file in setup.files]
     sets, ready = None, False
-    if setup.with_role("matrix") and all(sound for _, sound in cards):
+    readable = setup.with_role("matrix") and all(sound for _, sound in cards)
+    if readable:
         sets, ready = _sets(context)
     elif setup.files and not setup.with_role("matrix"):
         sets = alert("Now add an expression matrix.", level="info")
@@ -44,7 +53,8 @@ def render(context: ScreenContext) -> list[Node]:
         if context.editable
         else None,
         sets,
-        _design(context) if ready else None,
+        pairs_card(context) if readable else None,
+        *(_design(context) if ready else [None, None]),
         html.Div(
             [
                 html.Div(node, id=f"file-{file.id}")
@@ -83,6 +93,9 @@ def _sets(context: ScreenContext) -> tuple[Node, bool]:
     splits = [setup.assembly.split_by] if setup.assembly.split_by else []
     try:
         study = context.reader.study()
+    except UnmatchedSheet as error:
+        text = f"{error.cause} Pair them under “{TITLE}”, or correct the sheet."
+        return card("Sets", alert(text, level="error")), False
     except InputError as error:
         undo = form(option(context, "split_by", choices=splits)) if splits else None
         return card("Sets", alert(str(error), level="error"), undo), False
@@ -106,16 +119,25 @@ def _sets(context: ScreenContext) -> tuple[Node, bool]:
     except InputError as error:
         return card("Sets", _ticks(context, study), choices, alert(str(error), level="error")), True
     unshared = [notice for notice in prepared.notices if "not in every set" in notice.message]
-    notices = [notice for notice in study.notices if notice not in own] + unshared
+    notices = [_on_screen(notice) for notice in study.notices if notice not in own] + unshared
     about = f"{counted(len(prepared.genes), 'gene')} will go into the network."
     return card("Sets", _ticks(context, study), choices, *notice_list(notices), about=about), True
 
 
-def _design(context: ScreenContext) -> Node:
-    try:
-        return design_card(context, context.prepared)
-    except InputError:
-        return None  # The Sets card says why.
+def _on_screen(notice: Notice) -> Notice:
+    """Point to the card of pairs, which has the proposals that a notice would list."""
+    remedy = f"Pair them under “{TITLE}”, or exclude them."
+    return replace(notice, remedy=remedy) if notice.code == "samples-not-in-sheet" else notice
+
+
+def _design(context: ScreenContext) -> list[Node]:
+    cards: list[Node] = [None, None]
+    with suppress(InputError):  # The Sets card or the Design card says why.
+        cards[0] = design_card(context, context.prepared)
+        design = design_of(context.prepared, context.record.setup.parameters)
+        codes = (notice for notice in design_notices(design) if notice.code == "trait-codes")
+        cards[1] = missing_card(design, *notice_list(codes))
+    return cards
 
 
 def _ticks(context: ScreenContext, study: Study) -> Node:

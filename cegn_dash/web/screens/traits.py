@@ -11,10 +11,12 @@ from cegn_dash.figures.groups import eigengene_groups, module_groups
 from cegn_dash.figures.survival import survival_curves
 from cegn_dash.figures.traits import module_trait, trait_heatmap
 from cegn_dash.prep import traits
+from cegn_dash.tables.traits import missing_values
 from cegn_dash.web import ids
-from cegn_dash.web.components.catalogued import figure_card
+from cegn_dash.web.components.catalogued import figure_card, table_link
 from cegn_dash.web.components.controls import form
 from cegn_dash.web.components.inputs import Field
+from cegn_dash.web.components.missing_values import missing_card
 from cegn_dash.web.components.parts import (
     Node,
     card,
@@ -81,7 +83,8 @@ def _panel(context: ScreenContext, chosen: str) -> list[Node]:
     if chosen == "design":
         return [design_card(context, context.prepared)]
     if chosen == "types":
-        return [_types(context)]
+        download = table_link(context, "Every column", missing_values)
+        return [_types(context), missing_card(result.design, tools=(download,))]
     if not result.colors:
         back = link_button("Modules", context.link("modules"))
         return [empty("There is no module to test", "Try another cut.", back)]
