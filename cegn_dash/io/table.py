@@ -122,7 +122,9 @@ def _header_above(
 
 
 def _is_marked_row(line: Sequence[str], width: int) -> bool:
-    return bool(re.match(r"#\w", line[0])) and len(line) == width > 1 and all(line)
+    """Tell a comment with a cell for most columns from one that a spreadsheet has padded."""
+    filled = sum(map(bool, line))
+    return bool(re.match(r"#\w", line[0])) and len(line) == width and filled > max(1, width / 2)
 
 
 def _is_like(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:

@@ -52,6 +52,11 @@ class Pairing:
         return sorted(filter(None, offers), key=lambda offer: -len(offer.proposed))
 
     @cached_property
+    def lacking(self) -> set[str]:
+        """The samples that still need a row."""
+        return {sample for offer in self.offers for sample in offer.samples}
+
+    @cached_property
     def proposed(self) -> dict[str, str]:
         """The id that is proposed for each sample that has a proposal."""
         return {s: found for offer in reversed(self.offers) for s, found in offer.proposed.items()}

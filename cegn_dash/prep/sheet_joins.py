@@ -97,31 +97,31 @@ def _by_name(sheet: Sheet, samples: _Samples) -> Join | None:
     if join := _by_spelling(sheet, samples) or _by_affixes(sheet, samples):
         return join
     header = sheet.cells.columns.tolist()
-    listed = max(len(_named(names, header)) for names in samples.values())
+    listed = max(
+        len(names.as_spelled(header) or names.without_affixes(header)) for names in samples.values()
+    )
     if sheet.turned is None or listed < max(2, len(header) / 10):
         return None
     turned = sheet.turned()
     return _by_spelling(turned, samples) or _by_affixes(turned, samples)
 
 
-def _named(names: SampleNames, ids: Sequence[str]) -> dict[str, str]:
-    spelled = names.as_spelled(ids)
-    if len(spelled) == len(names.names):
-        return spelled
-    return max(spelled, names.without_affixes(ids), key=len)
-
-
 def _by_spelling(sheet: Sheet, samples: _Samples) -> Join | None:
-    if (column := _fullest(sheet, _tried(sheet, samples, SampleNames.as_spelled))) is None:
+    found = _tried(sheet, samples, SampleNames.as_spelled)
+    if (column := _fullest(sheet, found)) is None:
         return None
     cells = sheet.cells[column].tolist()
     if column not in cells and any(column in names.names for names in samples.values()):
         raise InputError(
             f"{sheet.name} begins with the sample '{column}'. Add a first row of column names."
         )
-    ids = {key: _named(names, cells) for key, names in samples.items()}
-    # A matrix that no name fits may be of another cohort, or may have longer barcodes.
-    ids = {key: own or samples[key].by_barcode(cells) for key, own in ids.items()}
+    # A matrix that no name fits may be another cohort, so it gets only rows that are left over.
+    taken = {cell for own in found[column].values() for cell in own.values()}
+    free = [cell for cell in cells if cell not in taken]
+    ids = {
+        key: own or samples[key].without_affixes(free) or samples[key].by_barcode(free)
+        for key, own in found[column].items()
+    }
     return Join(sheet, column, ids, "spelling")
 
 

@@ -8,7 +8,7 @@ def test_proposed_pairs_are_corrected_and_accepted(visit, example_paths, tmp_pat
     sheet.to_csv(tmp_path / "sheet.csv", index=False)
     user = visit()
     user.new_project(example_paths["Control"], tmp_path / "sheet.csv")
-    expect(user.field("This file is").last).to_have_value("Sample sheet")
+    user.choose("This file is", "Sample sheet", 1)
     user.sees("No row yet for 70 samples")
     user.sees("Proposed: ctrl 1")
     expect(user.page.get_by_role("link", name="Next: Quality")).to_have_count(0)

@@ -75,13 +75,15 @@ def test_a_series_without_a_table_describes_counts_named_by_its_titles(shared, c
     [
         "#Patient\tSex\n#Who\tSex\n#STRING\tSTRING\n#1\t1\nid\tsex\n",
         "#id\tsex\n#q2:types\tcategorical\n",
+        "#Patient\tSex\tAge\n#Who\tSex\t\n#1\t1\t1\nid\tsex\tage\n",
         "My samples\nid\tsex\n",
         "Samples\nid\tsex\n",
         "sex\n",
     ],
 )
 def test_the_header_is_found_among_comments_and_titles(sheet, top):
-    cells = sheet(top + "S1\tF\nS2\tM\nS3\tF\n").cells
+    end = "\tNA\n" if "age" in top else "\n"
+    cells = sheet(top + end.join(["S1\tF", "S2\tM", "S3\tF", ""])).cells
     assert (cells.iloc[:, 0].tolist(), cells["sex"].tolist()) == (["S1", "S2", "S3"], [*"FMF"])
 
 

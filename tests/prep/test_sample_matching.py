@@ -52,6 +52,15 @@ def test_a_longer_name_is_another_sample(form):
         describe([form.format(name) for name in IDS[1:]], dosed(IDS))
 
 
+def test_another_cohort_does_not_take_the_rows_of_the_first():
+    cohorts = {"a": IDS, "b": [f"replication_{name}" for name in IDS]}
+    matrices = {
+        key: Matrix(key, pd.DataFrame(columns=ids), None, "") for key, ids in cohorts.items()
+    }
+    described, _ = describe_samples(matrices, [dosed(IDS), dosed(cohorts["b"][:0:-1])])
+    assert (list(described["b"]), rows(described["b"])) == (["dose"], [None, *range(10, -1, -1)])
+
+
 def test_a_bare_number_does_not_meet_row_numbers():
     with pytest.raises(UnmatchedSheet):
         describe([f"liver_{k}" for k in range(1, 13)], dosed(list(range(1, 13))))

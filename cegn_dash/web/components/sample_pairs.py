@@ -1,10 +1,12 @@
 """The card in which samples are paired with the rows of a sheet."""
 
 from collections.abc import Sequence
+from weakref import ref
 
 import dash_mantine_components as dmc
 from dash import html
 
+from cegn_dash.cache import memoize
 from cegn_dash.model.errors import InputError, counted
 from cegn_dash.model.keys import digest
 from cegn_dash.pipeline.inputs import Reader
@@ -25,7 +27,12 @@ def pairing_of(reader: Reader) -> Pairing:
     """Return how the sheets of some files meet their samples."""
     sheets = reader.sheets()
     matrices = {f.set_name: reader.matrix(f, sheets) for f in reader.files.with_role("matrix")}
-    return pair_samples(matrices, sheets, reader.files.assembly.match_sample)
+    matched = reader.files.assembly.match_sample
+    return memoize(
+        ("pairing", *matrices, *map(ref, [*matrices.values(), *sheets]), matched),
+        lambda: pair_samples(matrices, sheets, matched),
+        lambda pairing: 500 * len(pairing.samples) + sum(60 * s.cells.size for s in sheets),
+    )
 
 
 def proposals_key(pairing: Pairing) -> str:
@@ -41,15 +48,14 @@ def pairs_card(context: ScreenContext) -> Node:
         pairing = pairing_of(context.reader)
     except InputError:  # Another card says why.
         return card(TITLE, tools=[forget]) if forget else None
-    lacking = {sample for offer in pairing.offers for sample in offer.samples}
     # A sample keeps its place once it is paired, so the list never moves under the pointer.
-    open_ones = [s for s in pairing.samples if s in lacking or s in pairing.given]
+    open_ones = [s for s in pairing.samples if s in pairing.lacking or s in pairing.given]
     renamed = [s for s, found in pairing.ids.items() if s != found]
     samples = list(dict.fromkeys([*open_ones, *renamed]))
     if not (samples and pairing.sheets):
         return card(TITLE, tools=[forget]) if forget else None
-    if not (open_ones or context.text("pairs")):
-        about = f"{counted(len(samples), 'sample')} met a row of another name."
+    if not (pairing.lacking or context.text("pairs")):
+        about = f"Every sample is settled, {len(samples):,} of them not by the same name."
         review = html.A("Review the pairs", href=context.link(pairs=1), className="tool")
         return card(TITLE, tools=[review, forget], about=about)
 
@@ -60,14 +66,14 @@ def pairs_card(context: ScreenContext) -> Node:
     if context.editable and pairing.proposed:
         label = f"Accept {counted(len(pairing.proposed), 'proposal')}"
         accept = button(label, "accept-pairs", proposals_key(pairing), variant="filled")
-    about = _about(pairing, len(lacking))
+    about = _about(pairing)
     return card(
         TITLE, table, row(accept, *_pages(context, page, pages)), tools=[forget], about=about
     )
 
 
-def _about(pairing: Pairing, lacking: int) -> str:
-    if not lacking:
+def _about(pairing: Pairing) -> str:
+    if not (lacking := len(pairing.lacking)):
         return "Every sample is settled. Choose another id to correct a pair."
     sheet, column, *_ = pairing.offers[0]
     return (
@@ -120,7 +126,7 @@ def _state(pairing: Pairing, sample: str) -> str:
     if sample in pairing.given:
         gone = pairing.given[sample] and pairing.ids.get(sample) not in pairing.given[sample]
         return "Not in the sheet" if gone else "Chosen"
-    return "Matched by rule" if sample in pairing.ids else "No row"
+    return "No row" if sample in pairing.lacking else "Matched by rule"
 
 
 def _pages(context: ScreenContext, page: int, pages: int) -> list[Node]:
