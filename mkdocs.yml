@@ -42,6 +42,8 @@ nav:
       - melanoma.md
       - dashboard.md
       - input.md
+      - formats.md
+      - sample-sheets.md
       - preparation.md
       - exports.md
       - from-r.md

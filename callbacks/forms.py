@@ -65,8 +65,13 @@ def _with_value(project: Project, setup: Setup, name: str, key: str, value: Any)
     """Return the option that a control stands for, once the control has a value."""
     if value == "" and name == "cut_height":
         value = "auto"
-    elif name in ("use_set", "set_place"):
-        name, value = "use_set", _sets_in_order(project, setup, value, int(key) if key else None)
+    elif name == "set_ticks":
+        name, value = (
+            "use_set",
+            _sets_in_order(project, setup, _ticked(project, setup, value), None),
+        )
+    elif name == "set_place":
+        name, value = "use_set", _sets_in_order(project, setup, value, int(key))
     elif name == "power" and key:
         value = _powers(project, setup, key, value)
     elif name in ("set_settings", "survival"):
@@ -80,6 +85,14 @@ def _with_value(project: Project, setup: Setup, name: str, key: str, value: Any)
         value = _trait_types(project, setup, key, value, order=name == "trait_order")
         name = "trait"
     return {name: None if value in ("", []) else value}
+
+
+def _ticked(project: Project, setup: Setup, ticks: list[str]) -> list[str]:
+    """Return the sets of ticks, each a place and a name. One just renamed goes by its place."""
+    every = list(project.reader(setup).study().sets)
+    places = {str(at): name for at, name in enumerate(every)}
+    ticked = (tick.partition(" ") for tick in ticks)
+    return [name if name in every else places.get(at, "") for at, _, name in ticked]
 
 
 def _sets_in_order(project: Project, setup: Setup, chosen: Any, place: int | None) -> Any:

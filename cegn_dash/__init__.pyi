@@ -77,7 +77,15 @@ def prepare(
     match_sample: str | Sequence[str] = (),
     use_set: str | Sequence[str] = (),
     exclude_sample: str | Sequence[str] = (),
-    transform: Literal["auto", "none", "log2", "counts", "vst"] = "auto",
+    transform: Literal[
+        "auto", "none", "log2", "counts", "vst", "linear", "log-linear", "intensities"
+    ]
+    | Mapping[
+        str, Literal["auto", "none", "log2", "counts", "vst", "linear", "log-linear", "intensities"]
+    ] = "auto",
+    min_expression: Literal["auto", "off"] | float = "auto",
+    zeros: Literal["auto", "missing", "measured"] = "auto",
+    contaminants: Literal["auto", "drop", "keep"] = "auto",
     top_genes: Literal["all"] | int = "all",
     remove: str | Sequence[str] = (),
     protect: str | Sequence[str] = (),
@@ -90,7 +98,8 @@ def prepare(
         study: A `Study`, or the sets that `read_study` takes.
         samples: A sample sheet, unless the study has been read.
         gene_map: A table that pairs the sets' gene ids, unless the study has been read.
-        worksheet: The sheet of a workbook, the file in a zip or the layer of an h5ad.
+        worksheet: The sheet of a workbook, the file in an archive, the layer of an h5ad or
+            the R object.
         genes_in: Whether genes are the rows or the columns.
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
@@ -109,8 +118,16 @@ def prepare(
         use_set: Analyse only these sets, in this order. By default all are used.
         exclude_sample: Leave this sample out of every set or, as SET=SAMPLE, out of one.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
-            log2 does only the last; vst is DESeq2's; auto recognises the scale of each
-            file.
+            linear does so for TPM, FPKM and the like, and log-linear for their log2(x + 1);
+            intensities reads zeros as missing, applies size factors and takes log2; log2
+            only takes log2(x + 1); vst is DESeq2's; auto recognises the scale of each file.
+            NAME=value gives one file its own.
+        min_expression: A gene must reach this value, as it stands in the file, in a tenth
+            of every set's samples. auto is 10 counts, or about 1 TPM; off keeps all genes.
+        zeros: Whether a 0 is a missing value or a measurement. auto takes it as missing in
+            intensities.
+        contaminants: Whether rows that a proteomics search marked are left out. auto drops
+            them, unless the transform is set to none, log2, counts or vst.
         top_genes: Keep only so many genes, those that vary most.
         remove: A batch or covariate in the sheet, whose effect is removed by a linear
             model. In R: removeBatchEffect(batch, covariates).
@@ -158,7 +175,8 @@ def read_study(
             DataFrame with genes in rows or an AnnData object.
         samples: A sample sheet, as a path or a DataFrame, or a list of them.
         gene_map: A two-column table that pairs the gene ids of different sets.
-        worksheet: The sheet of a workbook, the file in a zip or the layer of an h5ad.
+        worksheet: The sheet of a workbook, the file in an archive, the layer of an h5ad or
+            the R object.
         genes_in: Whether genes are the rows or the columns.
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
@@ -208,7 +226,15 @@ def run(
     match_sample: str | Sequence[str] = (),
     use_set: str | Sequence[str] = (),
     exclude_sample: str | Sequence[str] = (),
-    transform: Literal["auto", "none", "log2", "counts", "vst"] = "auto",
+    transform: Literal[
+        "auto", "none", "log2", "counts", "vst", "linear", "log-linear", "intensities"
+    ]
+    | Mapping[
+        str, Literal["auto", "none", "log2", "counts", "vst", "linear", "log-linear", "intensities"]
+    ] = "auto",
+    min_expression: Literal["auto", "off"] | float = "auto",
+    zeros: Literal["auto", "missing", "measured"] = "auto",
+    contaminants: Literal["auto", "drop", "keep"] = "auto",
     top_genes: Literal["all"] | int = "all",
     remove: str | Sequence[str] = (),
     protect: str | Sequence[str] = (),
@@ -265,7 +291,8 @@ def run(
         assignment: Earlier modules to compare with, by name: tables or paths of genes and modules.
         cache_dir: A folder that keeps the stages between calls, so a new cut builds no network.
         progress: Called with the current step and its finished share. It may raise `Cancelled`.
-        worksheet: The sheet of a workbook, the file in a zip or the layer of an h5ad.
+        worksheet: The sheet of a workbook, the file in an archive, the layer of an h5ad or
+            the R object.
         genes_in: Whether genes are the rows or the columns.
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
@@ -284,8 +311,16 @@ def run(
         use_set: Analyse only these sets, in this order. By default all are used.
         exclude_sample: Leave this sample out of every set or, as SET=SAMPLE, out of one.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
-            log2 does only the last; vst is DESeq2's; auto recognises the scale of each
-            file.
+            linear does so for TPM, FPKM and the like, and log-linear for their log2(x + 1);
+            intensities reads zeros as missing, applies size factors and takes log2; log2
+            only takes log2(x + 1); vst is DESeq2's; auto recognises the scale of each file.
+            NAME=value gives one file its own.
+        min_expression: A gene must reach this value, as it stands in the file, in a tenth
+            of every set's samples. auto is 10 counts, or about 1 TPM; off keeps all genes.
+        zeros: Whether a 0 is a missing value or a measurement. auto takes it as missing in
+            intensities.
+        contaminants: Whether rows that a proteomics search marked are left out. auto drops
+            them, unless the transform is set to none, log2, counts or vst.
         top_genes: Keep only so many genes, those that vary most.
         remove: A batch or covariate in the sheet, whose effect is removed by a linear
             model. In R: removeBatchEffect(batch, covariates).
@@ -389,7 +424,15 @@ def sample_quality(
     match_sample: str | Sequence[str] = (),
     use_set: str | Sequence[str] = (),
     exclude_sample: str | Sequence[str] = (),
-    transform: Literal["auto", "none", "log2", "counts", "vst"] = "auto",
+    transform: Literal[
+        "auto", "none", "log2", "counts", "vst", "linear", "log-linear", "intensities"
+    ]
+    | Mapping[
+        str, Literal["auto", "none", "log2", "counts", "vst", "linear", "log-linear", "intensities"]
+    ] = "auto",
+    min_expression: Literal["auto", "off"] | float = "auto",
+    zeros: Literal["auto", "missing", "measured"] = "auto",
+    contaminants: Literal["auto", "drop", "keep"] = "auto",
     top_genes: Literal["all"] | int = "all",
     remove: str | Sequence[str] = (),
     protect: str | Sequence[str] = (),
@@ -402,7 +445,8 @@ def sample_quality(
         study: A `Study`, or the sets that `read_study` takes.
         samples: A sample sheet, unless the study has been read.
         gene_map: A table that pairs the sets' gene ids, unless the study has been read.
-        worksheet: The sheet of a workbook, the file in a zip or the layer of an h5ad.
+        worksheet: The sheet of a workbook, the file in an archive, the layer of an h5ad or
+            the R object.
         genes_in: Whether genes are the rows or the columns.
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
@@ -421,8 +465,16 @@ def sample_quality(
         use_set: Analyse only these sets, in this order. By default all are used.
         exclude_sample: Leave this sample out of every set or, as SET=SAMPLE, out of one.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
-            log2 does only the last; vst is DESeq2's; auto recognises the scale of each
-            file.
+            linear does so for TPM, FPKM and the like, and log-linear for their log2(x + 1);
+            intensities reads zeros as missing, applies size factors and takes log2; log2
+            only takes log2(x + 1); vst is DESeq2's; auto recognises the scale of each file.
+            NAME=value gives one file its own.
+        min_expression: A gene must reach this value, as it stands in the file, in a tenth
+            of every set's samples. auto is 10 counts, or about 1 TPM; off keeps all genes.
+        zeros: Whether a 0 is a missing value or a measurement. auto takes it as missing in
+            intensities.
+        contaminants: Whether rows that a proteomics search marked are left out. auto drops
+            them, unless the transform is set to none, log2, counts or vst.
         top_genes: Keep only so many genes, those that vary most.
         remove: A batch or covariate in the sheet, whose effect is removed by a linear
             model. In R: removeBatchEffect(batch, covariates).
@@ -463,7 +515,15 @@ def scan_powers(
     match_sample: str | Sequence[str] = (),
     use_set: str | Sequence[str] = (),
     exclude_sample: str | Sequence[str] = (),
-    transform: Literal["auto", "none", "log2", "counts", "vst"] = "auto",
+    transform: Literal[
+        "auto", "none", "log2", "counts", "vst", "linear", "log-linear", "intensities"
+    ]
+    | Mapping[
+        str, Literal["auto", "none", "log2", "counts", "vst", "linear", "log-linear", "intensities"]
+    ] = "auto",
+    min_expression: Literal["auto", "off"] | float = "auto",
+    zeros: Literal["auto", "missing", "measured"] = "auto",
+    contaminants: Literal["auto", "drop", "keep"] = "auto",
     top_genes: Literal["all"] | int = "all",
     remove: str | Sequence[str] = (),
     protect: str | Sequence[str] = (),
@@ -480,7 +540,8 @@ def scan_powers(
         gene_map: A table that pairs the sets' gene ids, unless the study has been read.
         cache_dir: A folder that keeps the stages between calls.
         progress: Called with the current step and its finished share. It may raise `Cancelled`.
-        worksheet: The sheet of a workbook, the file in a zip or the layer of an h5ad.
+        worksheet: The sheet of a workbook, the file in an archive, the layer of an h5ad or
+            the R object.
         genes_in: Whether genes are the rows or the columns.
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
@@ -499,8 +560,16 @@ def scan_powers(
         use_set: Analyse only these sets, in this order. By default all are used.
         exclude_sample: Leave this sample out of every set or, as SET=SAMPLE, out of one.
         transform: counts filters low counts, applies size factors and takes log2(x + 1);
-            log2 does only the last; vst is DESeq2's; auto recognises the scale of each
-            file.
+            linear does so for TPM, FPKM and the like, and log-linear for their log2(x + 1);
+            intensities reads zeros as missing, applies size factors and takes log2; log2
+            only takes log2(x + 1); vst is DESeq2's; auto recognises the scale of each file.
+            NAME=value gives one file its own.
+        min_expression: A gene must reach this value, as it stands in the file, in a tenth
+            of every set's samples. auto is 10 counts, or about 1 TPM; off keeps all genes.
+        zeros: Whether a 0 is a missing value or a measurement. auto takes it as missing in
+            intensities.
+        contaminants: Whether rows that a proteomics search marked are left out. auto drops
+            them, unless the transform is set to none, log2, counts or vst.
         top_genes: Keep only so many genes, those that vary most.
         remove: A batch or covariate in the sheet, whose effect is removed by a linear
             model. In R: removeBatchEffect(batch, covariates).
@@ -547,10 +616,13 @@ def table(result: Result, name: str, **choices: Any) -> DataFrame:
     - `gene_significance` (`trait`): Each gene's link to a trait.
     - `gene_stability`: How often each gene stays in its module.
     - `hubs`: Each module's genes by kME, with their kIM.
+    - `incomplete_traits`: The rows of `missing_values` for the traits that lack a value.
     - `largest_differences`: The differences in a link between sets, surest first.
     - `largest_shifts`: The shifts between sets, surest first.
     - `left_out`: The genes and samples that preparation leaves out, which needs no run.
     - `membership`: Each gene's kME for each module.
+    - `missing_values`: How many values of each trait were read as missing, and from which
+      marks.
     - `module_meaning`: The module table's columns on traits, terms and hubs.
     - `module_preservation`: The preservation of each set's own modules in the others.
     - `module_shift`: How far each module is shifted between sets of one matrix.

@@ -31,6 +31,7 @@ def check(
     from cegn_dash.pipeline.arguments import study_files
     from cegn_dash.pipeline.inputs import Reader
     from cegn_dash.prep.assemble import assemble
+    from cegn_dash.prep.missing import missing_values
     from cegn_dash.prep.prepare import prepare
     from cegn_dash.prep.quality import outlier_notices, sample_quality
     from cegn_dash.prep.scale import recognise
@@ -60,6 +61,7 @@ def check(
         design = SampleDesign(sheet, None, ("all",), ("all",), Design(), {}, ())
         columns = design.columns
         notices += design_notices(design)
+        gaps = missing_values(sheet, columns).query("missing > 0")
 
     findings = {
         "genes": len(values),
@@ -72,6 +74,7 @@ def check(
         "scale": recognise(values.to_numpy()),
         "outliers": outliers,
         "traits": {column.name: column.type for column in columns},
+        "missing_in_traits": dict(zip(gaps["trait"], gaps["marks"], strict=True)),
     }
     if as_json:
         click.echo(json.dumps(findings | {"notices": list(map(asdict, notices))}, indent=2))

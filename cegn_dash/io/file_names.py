@@ -18,6 +18,7 @@ _PAPERWORK = re.compile(
     r"|\.(summary|log|json|ya?ml|md5?|html|pdf|png|sh|h5|bam|bai|cram|fastq|fq)(\.gz)?$",
     re.I,
 )
+_TOOLS_OWN = re.compile(r"readspergene|augmented")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -76,10 +77,10 @@ def sample_name(path: str) -> str:
 def sample_names(paths: Sequence[str]) -> list[str]:
     """Name samples after their files, or else after the nearest folders that tell them apart.
 
-    A word such as `out` is cut only if all files end in it. A file that is named by a UUID gives
-    way to its folder, which a repository's sample sheet lists.
+    The ending that a tool gives is cut, but not the user's own, which a sheet may list. A file that
+    is named by a UUID gives way to its folder, which a repository's sample sheet lists.
     """
-    alike = len(set(map(content, paths))) == 1
+    alike = len(set(map(content, paths))) == 1 and _TOOLS_OWN.search(content(paths[0]))
     steps = [(owner(p) if alike else _PLAIN_ENDING.sub("", p)).split("/")[::-1] for p in paths]
     depth = max(map(len, steps))
     levels = [[own[at] if at < len(own) else "" for own in steps] for at in range(depth)]

@@ -12,7 +12,9 @@ class MatrixReading(Group):
     """How one expression file is laid out."""
 
     worksheet: str | None = option(
-        None, "Worksheet", "The sheet of a workbook, the file in a zip or the layer of an h5ad."
+        None,
+        "Worksheet",
+        "The sheet of a workbook, the file in an archive, the layer of an h5ad or the R object.",
     )
     genes_in: Literal["auto", "rows", "columns"] = option(
         "auto", "Genes are in", "Whether genes are the rows or the columns."

@@ -19,8 +19,6 @@ CONSENSUS = "consensus"
 
 _FRACTION = re.compile(r"[Xx-]?\d*\.\d+")
 
-Scale = Literal["counts", "linear", "log", "wide"]
-
 
 @dataclass(frozen=True, eq=False)
 class Sheet:

@@ -72,7 +72,11 @@ def test_a_later_upload_leaves_the_roles_of_earlier_files(replay, empty, frames,
 def test_a_renamed_set_leaves_the_ticks(replay, example):
     user = replay(example, "data")
     user.page.get_by_role("checkbox", name="Recovery").click()
-    user.enter("Name of the set", "Sham")
+    user.keys("Name of the set", "Sham")
+    user.page.get_by_role("checkbox", name="Treated").click()
+    expect(user.page.get_by_role("checkbox", name="Sham")).to_be_checked()
+    user.settle()
+    assert example.read().setup.options["use_set"] == ["Sham"]
     expect(user.page.get_by_role("checkbox", name="Sham")).to_be_checked()
     expect(user.page.get_by_role("checkbox", name="Recovery")).not_to_be_checked()
 

@@ -187,7 +187,7 @@ def test_one_matrix_among_paperwork_is_read(read, same, folder, counts):
     [
         ("AReadsPerGene.out.tab BReadsPerGene.out.tab", "A B"),
         ("x/A/salmon/quant.sf x/B/salmon/quant.sf", "A B"),
-        ("A_liver_counts.txt B_liver_counts.txt.gz", "A_liver B_liver"),
+        ("A_liver_counts.txt B_liver_counts.txt.gz", "A_liver_counts B_liver_counts"),
         ("wild_type.txt knock_out.txt", "wild_type knock_out"),
         ("wt/1.txt wt/2.txt ko/1.txt", "wt_1 wt_2 ko_1"),
         (" ".join(f"{k}/{k * 8}-0000-0000-0000-{'0' * 12}.counts.tsv" for k in "ab"), "a b"),

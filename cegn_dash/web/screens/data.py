@@ -49,9 +49,7 @@ def render(context: ScreenContext) -> list[Node]:
     onward = link_button("Next: Quality", context.link("quality"), main=True) if ready else None
     return [
         heading("Data", "Did it read my files right?", onward),
-        drop_zone(url(f"upload/{context.project.id}"), SENDS_FILES, compact=bool(setup.files))
-        if context.editable
-        else None,
+        _uploading(context) if context.editable else None,
         sets,
         pairs_card(context) if readable else None,
         *(_design(context) if ready else [None, None]),
@@ -67,6 +65,12 @@ def render(context: ScreenContext) -> list[Node]:
     ]
 
 
+def _uploading(context: ScreenContext) -> Node:
+    target, folder = url(f"upload/{context.project.id}"), dict[str, Any]({"data-folder": ""})
+    zone = drop_zone(target, SENDS_FILES, compact=bool(context.record.setup.files))
+    return html.Div([zone, html.Button("Choose a folder", className="tool", **folder)])
+
+
 def drop_zone(
     target: str,
     more: Mapping[str, Any],
@@ -76,8 +80,8 @@ def drop_zone(
 ) -> Node:
     """Return the place to drop files. assets/upload.js sends them."""
     formats = (
-        "CSV, TSV, xlsx, GEO series matrix, GCT, featureCounts, Parquet or h5ad; gzip and zip too, "
-        f"and one file of counts a sample. Up to {FILE_BYTES >> 30} GB a file."
+        "CSV, TSV, xlsx, GEO series matrix, GCT, 10x, rds, Parquet or h5ad; or one file a sample, "
+        f"loose or in a folder, zip or tar. Up to {FILE_BYTES >> 30} GB a file."
     )
     data: Any = {"data-upload": target, "data-limit": FILE_BYTES, **more}
     label = [
@@ -108,8 +112,13 @@ def _sets(context: ScreenContext) -> tuple[Node, bool]:
         context, "split_by", choices=dict.fromkeys(splits), placeholder="Keep as one set"
     )
     repeats = any(notice.code == "repeated-genes" for notice in study.notices)
+    transcripts = any(notice.code.startswith("transcripts") for notice in study.notices)
     choices = form(
-        split if splits else None, option(context, "repeated_genes") if repeats else None
+        split if splits else None,
+        option(context, "repeated_genes") if repeats else None,
+        option(context, "transcripts")
+        if transcripts or setup.assembly.transcripts == "keep"
+        else None,
     )
     reader = context.reader
     matrices = [reader.matrix(file, reader.sheets()) for file in reader.files.with_role("matrix")]
@@ -143,11 +152,11 @@ def _design(context: ScreenContext) -> list[Node]:
 def _ticks(context: ScreenContext, study: Study) -> Node:
     boxes = [
         dmc.Checkbox(
-            value=name,
+            value=f"{at} {name}",
             label=f"{name} ({counted(len(found.ids), 'sample')})",
             disabled=not context.editable,
         )
-        for name, found in study.sets.items()
+        for at, (name, found) in enumerate(study.sets.items())
     ]
     used = [
         name for name in context.record.setup.parameters.preparation.use_set if name in study.sets
@@ -155,8 +164,10 @@ def _ticks(context: ScreenContext, study: Study) -> Node:
     group = html.Div(boxes, className="row ticks")
     return dmc.CheckboxGroup(
         group,
-        id=ids.option("use_set"),
+        id=ids.option("set_ticks"),
         label="Sets to use",
-        value=used or list(study.sets),
+        value=[
+            f"{at} {name}" for at, name in enumerate(study.sets) if name in (used or study.sets)
+        ],
         error=None,
     )

@@ -4,22 +4,23 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-import pandas as pd
-
 from cegn_dash.io.assignment import module_column
+from cegn_dash.io.families import numbered
 from cegn_dash.io.numbers import is_number
-from cegn_dash.io.orientation import in_sheets, orientation
+from cegn_dash.io.orientation import orientation
 from cegn_dash.io.table import Table
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import words
 from cegn_dash.model.input_files import Role
 from cegn_dash.model.limits import SAMPLES
 from cegn_dash.model.reading import part_option
-from cegn_dash.model.study import Matrix, Sheet
+from cegn_dash.model.study import Matrix
+from cegn_dash.prep.sample_names import SampleNames
 from cegn_dash.storage.folder import ProjectFolder
 from cegn_dash.storage.schema import Setup, Upload
 
 _SAMPLE_WORDS = {"sample", "samples", "sampleid", "patient", "subject", "mice", "mouse", "barcode"}
+_FEWEST_GENES = 100
 
 
 class _Labels(NamedTuple):
@@ -53,7 +54,8 @@ def matrix_of(project: ProjectFolder, file: Upload) -> Matrix | None:
 
 def is_about_samples(table: Table) -> bool:
     """Tell whether the heading of a table's first column speaks of samples."""
-    return bool(_SAMPLE_WORDS & set(words(table.header[0])))
+    heading = set(words(table.header[0]))
+    return bool(heading & _SAMPLE_WORDS) and "gene" not in heading
 
 
 def guess_role(project: ProjectFolder, file: Upload, matrices: Iterable[Upload]) -> Role:
@@ -77,9 +79,17 @@ def guess_role(project: ProjectFolder, file: Upload, matrices: Iterable[Upload])
         return "matrix"
     if known := role_beside(project, table, matrices):
         return known
-    if rows < 1000 and columns < 100 and of_samples:
+    if of_samples and not _mostly_numbers(table) and rows <= SAMPLES:
         return "sheet"
-    if columns == 2 and rows >= 200 and any(table.header):
+    if (
+        of_samples
+        and columns < 100
+        and rows < 1000
+        and 2 * len(numbered(table.header)[0]) < columns
+    ):
+        return "sheet"  # Numbered headings would be samples or genes, and not traits.
+    of_ids = columns <= 4 and not any(_numeric(table)[1:]) and len(set(table.text(0))) > 100
+    if rows >= 200 and (of_ids or (columns == 2 and any(table.header))):
         return "gene_map"
     return "matrix" if rows >= 1000 or _mostly_numbers(table) else "sheet"
 
@@ -101,20 +111,20 @@ def role_beside(project: ProjectFolder, table: Table, matrices: Iterable[Upload]
     ):
         return "matrix"
     # Matching is costly, so numbers are taken for ids only in the first two columns.
-    ids = {str(at): table.text(at) for at, own in enumerate(_numeric(table)) if at < 2 or not own}
-    sheet = Sheet(table.name, pd.DataFrame(ids, dtype=object))
+    columns = [table.text(at) for at, own in enumerate(_numeric(table)) if at < 2 or not own]
+    columns += [table.header[1:]] * (table.rows < _FEWEST_GENES and not numbers)  # Samples across.
     wide = all(_numeric(table)[1:]) and len(table.header) > 12
-    listed = (
-        len(in_sheets(names, [sheet])) > max(3, min(len(names), table.rows) / 2)
-        for labels in known
-        for names in labels.samples
-        if labels.genes or not wide
-    )
-    return "sheet" if any(listed) else None
+    for labels in (labels for labels in known if labels.genes or not wide):
+        for own in map(SampleNames, labels.samples):
+            for ids in columns:
+                listed = own.as_spelled(ids) or own.without_affixes(ids) or own.by_barcode(ids)
+                if len(listed) > max(3, min(len(own.names), len(ids)) / 2):
+                    return "sheet"
+    return None
 
 
 def _labels(table: Table, file: Upload) -> _Labels:
-    across, down = table.header, table.text(0)
+    across, down = table.header[1:], table.text(0)
     try:
         in_rows = (file.reading.get("genes_in") or orientation(table, [])) == "rows"
     except InputError:

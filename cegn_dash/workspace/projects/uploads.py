@@ -105,8 +105,8 @@ def _take(project: Project, setup: Setup, new: Upload, replaces: str) -> str:
         if _genes_by_sample(project, new) and _corrects(project, old, new):
             return _replace(project, setup, old, new)
     namesakes = (file for file in setup.files if file.name == new.name)
-    if old := next((file for file in namesakes if _corrects(project, file, new)), None):
-        return _replace(project, setup, old, new)
+    if earlier := next((file for file in namesakes if _corrects(project, file, new)), None):
+        return _replace(project, setup, earlier, new)
     for file in _tables_in(project, new) or [_guessed(project, setup, new)]:
         _append(setup, file)
     return ""
