@@ -67,6 +67,7 @@ def prepare(
     value_column: str | Mapping[str, str | None] | None = None,
     decimal: Literal["auto", "point", "comma"]
     | Mapping[str, Literal["auto", "point", "comma"]] = "auto",
+    species: str | Mapping[str, str] = "auto",
     samples_worksheet: str | Mapping[str, str | None] | None = None,
     samples_id_column: str | Mapping[str, str | None] | None = None,
     split_by: str | None = None,
@@ -74,6 +75,7 @@ def prepare(
         "highest-mean", "highest-variance", "mean", "sum", "first"
     ] = "highest-mean",
     transcripts: Literal["sum", "keep"] = "sum",
+    join_genes: Literal["auto", "off"] = "auto",
     match_sample: str | Sequence[str] = (),
     use_set: str | Sequence[str] = (),
     exclude_sample: str | Sequence[str] = (),
@@ -106,6 +108,7 @@ def prepare(
             pattern such as 'F2_*'.
         value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
+        species: The species of the genes, such as human or mouse; none adds no annotation.
         samples_worksheet: The sheet of a workbook that describes the samples.
         samples_id_column: The sample sheet's column of sample ids.
         split_by: The sheet column whose values divide one matrix into sets.
@@ -113,6 +116,8 @@ def prepare(
             combined. In R: collapseRows(method).
         transcripts: Whether transcripts are summed by gene, where their names or a gene map
             tell how. In R: tximport(txOut).
+        join_genes: Whether sets of other species or kinds of id are joined, by one-to-one
+            orthologs and ids.
         match_sample: SAMPLE=ID gives a sample the sheet's row of that id, and SAMPLE= gives
             it none.
         use_set: Analyse only these sets, in this order. By default all are used.
@@ -156,6 +161,7 @@ def read_study(
     value_column: str | Mapping[str, str | None] | None = None,
     decimal: Literal["auto", "point", "comma"]
     | Mapping[str, Literal["auto", "point", "comma"]] = "auto",
+    species: str | Mapping[str, str] = "auto",
     samples_worksheet: str | Mapping[str, str | None] | None = None,
     samples_id_column: str | Mapping[str, str | None] | None = None,
     split_by: str | None = None,
@@ -163,6 +169,7 @@ def read_study(
         "highest-mean", "highest-variance", "mean", "sum", "first"
     ] = "highest-mean",
     transcripts: Literal["sum", "keep"] = "sum",
+    join_genes: Literal["auto", "off"] = "auto",
     match_sample: str | Sequence[str] = (),
 ) -> Study:
     """Read expression data and match it by id.
@@ -183,6 +190,7 @@ def read_study(
             pattern such as 'F2_*'.
         value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
+        species: The species of the genes, such as human or mouse; none adds no annotation.
         samples_worksheet: The sheet of a workbook that describes the samples.
         samples_id_column: The sample sheet's column of sample ids.
         split_by: The sheet column whose values divide one matrix into sets.
@@ -190,6 +198,8 @@ def read_study(
             combined. In R: collapseRows(method).
         transcripts: Whether transcripts are summed by gene, where their names or a gene map
             tell how. In R: tximport(txOut).
+        join_genes: Whether sets of other species or kinds of id are joined, by one-to-one
+            orthologs and ids.
         match_sample: SAMPLE=ID gives a sample the sheet's row of that id, and SAMPLE= gives
             it none.
 
@@ -216,6 +226,7 @@ def run(
     value_column: str | Mapping[str, str | None] | None = None,
     decimal: Literal["auto", "point", "comma"]
     | Mapping[str, Literal["auto", "point", "comma"]] = "auto",
+    species: str | Mapping[str, str] = "auto",
     samples_worksheet: str | Mapping[str, str | None] | None = None,
     samples_id_column: str | Mapping[str, str | None] | None = None,
     split_by: str | None = None,
@@ -223,6 +234,7 @@ def run(
         "highest-mean", "highest-variance", "mean", "sum", "first"
     ] = "highest-mean",
     transcripts: Literal["sum", "keep"] = "sum",
+    join_genes: Literal["auto", "off"] = "auto",
     match_sample: str | Sequence[str] = (),
     use_set: str | Sequence[str] = (),
     exclude_sample: str | Sequence[str] = (),
@@ -265,6 +277,8 @@ def run(
     adjust_for: str | Sequence[str] = (),
     survival: Mapping[str, str] = {},
     top_list: int = 200,
+    min_term_size: Literal["auto"] | int = "auto",
+    max_term_size: Literal["auto", "all"] | int = "auto",
     gene_trait: str | Sequence[str] = (),
     group_by: str | Sequence[str] = (),
     gene_category: str | Sequence[str] = (),
@@ -299,6 +313,7 @@ def run(
             pattern such as 'F2_*'.
         value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
+        species: The species of the genes, such as human or mouse; none adds no annotation.
         samples_worksheet: The sheet of a workbook that describes the samples.
         samples_id_column: The sample sheet's column of sample ids.
         split_by: The sheet column whose values divide one matrix into sets.
@@ -306,6 +321,8 @@ def run(
             combined. In R: collapseRows(method).
         transcripts: Whether transcripts are summed by gene, where their names or a gene map
             tell how. In R: tximport(txOut).
+        join_genes: Whether sets of other species or kinds of id are joined, by one-to-one
+            orthologs and ids.
         match_sample: SAMPLE=ID gives a sample the sheet's row of that id, and SAMPLE= gives
             it none.
         use_set: Analyse only these sets, in this order. By default all are used.
@@ -381,6 +398,8 @@ def run(
             The usual pairs of columns are recognised; NAME=none leaves one out. In R:
             coxph(Surv(time, event) ~ ...).
         top_list: The length of lists of top genes by kME or by t.
+        min_term_size: A term with fewer of the analysed genes is not tested.
+        max_term_size: A term with more of the analysed genes is not tested.
         gene_trait: Test every gene against this trait.
         group_by: Test the eigengenes across this sheet column's groups.
         gene_category: Test each module's top genes against this gene annotation column.
@@ -414,6 +433,7 @@ def sample_quality(
     value_column: str | Mapping[str, str | None] | None = None,
     decimal: Literal["auto", "point", "comma"]
     | Mapping[str, Literal["auto", "point", "comma"]] = "auto",
+    species: str | Mapping[str, str] = "auto",
     samples_worksheet: str | Mapping[str, str | None] | None = None,
     samples_id_column: str | Mapping[str, str | None] | None = None,
     split_by: str | None = None,
@@ -421,6 +441,7 @@ def sample_quality(
         "highest-mean", "highest-variance", "mean", "sum", "first"
     ] = "highest-mean",
     transcripts: Literal["sum", "keep"] = "sum",
+    join_genes: Literal["auto", "off"] = "auto",
     match_sample: str | Sequence[str] = (),
     use_set: str | Sequence[str] = (),
     exclude_sample: str | Sequence[str] = (),
@@ -453,6 +474,7 @@ def sample_quality(
             pattern such as 'F2_*'.
         value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
+        species: The species of the genes, such as human or mouse; none adds no annotation.
         samples_worksheet: The sheet of a workbook that describes the samples.
         samples_id_column: The sample sheet's column of sample ids.
         split_by: The sheet column whose values divide one matrix into sets.
@@ -460,6 +482,8 @@ def sample_quality(
             combined. In R: collapseRows(method).
         transcripts: Whether transcripts are summed by gene, where their names or a gene map
             tell how. In R: tximport(txOut).
+        join_genes: Whether sets of other species or kinds of id are joined, by one-to-one
+            orthologs and ids.
         match_sample: SAMPLE=ID gives a sample the sheet's row of that id, and SAMPLE= gives
             it none.
         use_set: Analyse only these sets, in this order. By default all are used.
@@ -505,6 +529,7 @@ def scan_powers(
     value_column: str | Mapping[str, str | None] | None = None,
     decimal: Literal["auto", "point", "comma"]
     | Mapping[str, Literal["auto", "point", "comma"]] = "auto",
+    species: str | Mapping[str, str] = "auto",
     samples_worksheet: str | Mapping[str, str | None] | None = None,
     samples_id_column: str | Mapping[str, str | None] | None = None,
     split_by: str | None = None,
@@ -512,6 +537,7 @@ def scan_powers(
         "highest-mean", "highest-variance", "mean", "sum", "first"
     ] = "highest-mean",
     transcripts: Literal["sum", "keep"] = "sum",
+    join_genes: Literal["auto", "off"] = "auto",
     match_sample: str | Sequence[str] = (),
     use_set: str | Sequence[str] = (),
     exclude_sample: str | Sequence[str] = (),
@@ -548,6 +574,7 @@ def scan_powers(
             pattern such as 'F2_*'.
         value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
+        species: The species of the genes, such as human or mouse; none adds no annotation.
         samples_worksheet: The sheet of a workbook that describes the samples.
         samples_id_column: The sample sheet's column of sample ids.
         split_by: The sheet column whose values divide one matrix into sets.
@@ -555,6 +582,8 @@ def scan_powers(
             combined. In R: collapseRows(method).
         transcripts: Whether transcripts are summed by gene, where their names or a gene map
             tell how. In R: tximport(txOut).
+        join_genes: Whether sets of other species or kinds of id are joined, by one-to-one
+            orthologs and ids.
         match_sample: SAMPLE=ID gives a sample the sheet's row of that id, and SAMPLE= gives
             it none.
         use_set: Analyse only these sets, in this order. By default all are used.

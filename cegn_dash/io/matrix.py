@@ -51,7 +51,9 @@ def as_matrix(table: Table, reading: MatrixReading, sheets: Sequence[Sheet] = ()
     read = _genes_in_rows if genes_in == "rows" else _genes_in_columns
     matrix = read(table, grid, reading, sheets)
     _check_samples(matrix, len(table.header))
-    return tidy_genes(replace(matrix, notices=table.notices + matrix.notices))
+    return tidy_genes(
+        replace(matrix, notices=table.notices + matrix.notices, species=reading.species)
+    )
 
 
 def _decimal(table: Table, asked: Decimal) -> Decimal:

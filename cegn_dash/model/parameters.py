@@ -331,6 +331,18 @@ class Statistics(Group):
     top_list: int = option(
         200, "Top genes", "The length of lists of top genes by kME or by t.", ge=5, le=10_000
     )
+    min_term_size: Literal["auto"] | Annotated[int, Field(ge=1)] = option(
+        "auto",
+        "Smallest term",
+        "A term with fewer of the analysed genes is not tested.",
+        expects="auto or a whole number",
+    )
+    max_term_size: Literal["auto", "all"] | Annotated[int, Field(ge=1)] = option(
+        "auto",
+        "Largest term",
+        "A term with more of the analysed genes is not tested.",
+        expects="auto, all or a whole number",
+    )
     gene_trait: Names = option((), "Gene significance for", "Test every gene against this trait.")
     group_by: Names = option(
         (), "Groups of samples", "Test the eigengenes across this sheet column's groups."

@@ -31,6 +31,11 @@ class MatrixReading(Group):
         None, "Column of values", "With one file a sample, the column to take from each."
     )
     decimal: Decimal = option("auto", "Decimal mark", "The decimal mark of the numbers.")
+    species: str = option(
+        "auto",
+        "Species",
+        "The species of the genes, such as human or mouse; none adds no annotation.",
+    )
 
 
 class SheetReading(Group):
@@ -61,6 +66,11 @@ class Assembly(Group):
         "Transcripts",
         "Whether transcripts are summed by gene, where their names or a gene map tell how.",
         r="tximport(txOut)",
+    )
+    join_genes: Literal["auto", "off"] = option(
+        "auto",
+        "Join species and kinds of id",
+        "Whether sets of other species or kinds of id are joined, by one-to-one orthologs and ids.",
     )
     match_sample: Names = option(
         (),

@@ -10,6 +10,7 @@ import pandas as pd
 
 from cegn_dash.model.display import html_summary
 from cegn_dash.model.errors import counted, listing
+from cegn_dash.model.gene_sets import KnownGenes
 from cegn_dash.model.input_files import InputFiles
 from cegn_dash.model.keys import digest
 from cegn_dash.model.notices import Dropped, Notice
@@ -65,6 +66,8 @@ class Matrix:
     sheet: Sheet | None = None
     """What the file itself says about its samples."""
     notices: tuple[Notice, ...] = ()
+    species: str = "auto"
+    """The species that the user named."""
 
 
 class Samples(NamedTuple):
@@ -88,6 +91,8 @@ class Study:
     dropped: tuple[Dropped, ...] = ()
     network_order: tuple[str, ...] = ()
     """The order in which the sets enter the consensus, which reordering them does not change."""
+    known: KnownGenes | None = None
+    """What is known of its species' genes."""
     files: InputFiles = field(default_factory=InputFiles)
     """What it was read from."""
     key_as_read: str | None = None
@@ -134,6 +139,8 @@ class Prepared:
     dropped: tuple[Dropped, ...] = ()
     network_order: tuple[str, ...] = ()
     """The order in which the sets enter the consensus, which reordering them does not change."""
+    known: KnownGenes | None = None
+    """Its species, with the terms of the network's genes as they were when it was prepared."""
 
     def __repr__(self) -> str:
         return f"<{self._heading}>"
@@ -161,12 +168,8 @@ class Prepared:
     @cached_property
     def symbols(self) -> "pd.Series[str]":
         """The annotation that names each gene best, or "" where there is none."""
-        for wanted in ("symbol", "name", "description"):
-            for column in self.annotation.columns:
-                if wanted in column.lower():
-                    cells = self.annotation[column]
-                    return cells.where(~cells.isin(["NA", "---", "0"]) & (cells != cells.index), "")
-        return pd.Series("", self.annotation.index, dtype=object)
+        cells = symbols_in(self.annotation)
+        return cells.where(cells != cells.index, "")
 
     def titles(self, genes: Iterable[str]) -> list[str]:
         """Return ids with their symbols beside them."""
@@ -188,3 +191,13 @@ class Prepared:
         """Return the genes and samples that were left out: kind, set, id, reason."""
         rows = [(d.kind, d.set, name, d.reason) for d in self.dropped for name in d.ids]
         return pd.DataFrame(rows, columns=["kind", "set", "id", "reason"])
+
+
+def symbols_in(annotation: pd.DataFrame) -> "pd.Series[str]":
+    """Return the column of an annotation that names genes best, with "" where it has no name."""
+    for wanted in ("^symbol$", "symbol", "name", "description"):
+        for column in annotation.columns:
+            if re.search(wanted, column.lower()):
+                cells = annotation[column]
+                return cells.mask(cells.isin(["NA", "---", "0"]), "")
+    return pd.Series("", annotation.index, dtype=object)

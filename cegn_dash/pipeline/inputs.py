@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import pandas as pd
 
+from cegn_dash.annotation.species import installed
 from cegn_dash.cache import memoize
 from cegn_dash.io.assignment import as_assignment
 from cegn_dash.io.files import open_table
@@ -148,7 +149,11 @@ class Reader:
     @property
     def _study_identity(self) -> Hashable:
         files = self.files.with_role(*STUDY_ROLES)
-        return *((_identity(file), file.set_name) for file in files), self.files.assembly
+        return (
+            *((_identity(file), file.set_name) for file in files),
+            self.files.assembly,
+            *installed(),
+        )
 
     def _step(
         self, key: Hashable, make: Callable[[], Value], size: Callable[[Value], int]

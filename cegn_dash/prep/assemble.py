@@ -10,8 +10,10 @@ from cegn_dash.model.ids import folded, resolve
 from cegn_dash.model.notices import Dropped, Notice
 from cegn_dash.model.reading import Assembly
 from cegn_dash.model.study import CONSENSUS, Matrix, Samples, Sheet, Study
+from cegn_dash.prep.annotation_table import pairs_sets, with_table
 from cegn_dash.prep.cells import as_levels, natural_key
 from cegn_dash.prep.gene_ids import respell, translate
+from cegn_dash.prep.known_genes import with_known_genes
 from cegn_dash.prep.repeats import collapse
 from cegn_dash.prep.sample_ids import describe_samples
 from cegn_dash.prep.set_order import set_order
@@ -24,9 +26,12 @@ def assemble(
     """Match genes and samples by id. Each matrix is a set, unless a sheet column splits it."""
     if assembly.transcripts == "sum":
         matrices, gene_map = sum_transcripts(matrices, gene_map, assembly.repeated_genes)
+    mapped = gene_map is not None and pairs_sets(matrices, gene_map)
     if gene_map is not None:
-        matrices = translate(matrices, gene_map)
-    matrices = respell({key: collapse(m, assembly.repeated_genes) for key, m in matrices.items()})
+        matrices = (translate if mapped else with_table)(matrices, gene_map)
+    matrices = {key: collapse(m, assembly.repeated_genes) for key, m in matrices.items()}
+    matrices, known = with_known_genes(matrices, join=assembly.join_genes == "auto" and not mapped)
+    matrices = respell(matrices)
     described, notices = describe_samples(matrices, sheets, assembly.match_sample)
     sets = {key: Samples(key, m.values.columns.tolist()) for key, m in matrices.items()}
     dropped: list[Dropped] = []
@@ -59,6 +64,7 @@ def assemble(
         (*(notice for matrix in matrices.values() for notice in matrix.notices), *notices),
         (*dropped,),
         tuple(sets if column is None else sorted(sets, key=natural_key)),
+        known,
     )
 
 

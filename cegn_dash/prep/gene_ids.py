@@ -21,7 +21,7 @@ def translate(matrices: dict[str, Matrix], mapping: Sheet) -> dict[str, Matrix]:
         message = (
             f"{mapping.name} changes nothing: there is one matrix, and no transcript was summed."
         )
-        return {key: _renamed(matrix, {}, Notice("gene-map-unused", message, level="warning"))}
+        return {key: renamed(matrix, {}, Notice("gene-map-unused", message, level="warning"))}
     cells = mapping.cells
     if cells.shape[1] == 3 and cells.iloc[:, 0].map(str.isdecimal).all():
         cells = cells.drop(columns="column 1", errors="ignore")  # Row numbers, as R writes them.
@@ -51,7 +51,7 @@ def translate(matrices: dict[str, Matrix], mapping: Sheet) -> dict[str, Matrix]:
     present = pairs[pairs[home].isin(set(at_home.values()))]
     unique = present[~present[1 - home].duplicated(keep=False)]
     counterpart = dict(zip(unique[1 - home], unique[home], strict=True))
-    renamed = dict(matrices)
+    mapped = dict(matrices)
     for key, (own, listed) in sides.items():
         if own != home:
             names = {
@@ -63,8 +63,8 @@ def translate(matrices: dict[str, Matrix], mapping: Sheet) -> dict[str, Matrix]:
             )
             unplaced = (g for g in matrices[key].values.index if g in listed or g.isdecimal())
             names = {gene: f"{gene} (unmapped)" for gene in unplaced} | names
-            renamed[key] = _renamed(matrices[key], names, Notice("genes-mapped", message))
-    return renamed
+            mapped[key] = renamed(matrices[key], names, Notice("genes-mapped", message))
+    return mapped
 
 
 def respell(matrices: dict[str, Matrix]) -> dict[str, Matrix]:
@@ -79,12 +79,13 @@ def respell(matrices: dict[str, Matrix]) -> dict[str, Matrix]:
                 f"{matrix.name}: matched {counted(len(loose), 'gene id')} despite the spelling, "
                 f"such as '{ours}' with '{theirs}'."
             )
-            spelled[key] = _renamed(matrix, loose, Notice("genes-respelled", message))
+            spelled[key] = renamed(matrix, loose, Notice("genes-respelled", message))
         known.update(dict.fromkeys(spelled[key].values.index))
     return spelled
 
 
-def _renamed(matrix: Matrix, names: dict[str, str], notice: Notice) -> Matrix:
+def renamed(matrix: Matrix, names: dict[str, str], notice: Notice) -> Matrix:
+    """Return a matrix with other ids for some of its genes, and a notice of that."""
     return replace(
         matrix,
         values=matrix.values.rename(index=names),

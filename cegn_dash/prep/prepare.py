@@ -1,11 +1,13 @@
 """Preparation of a study, in order: choose samples, share genes, transform, adjust, filter."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from cegn_dash.model.errors import InputError, counted, listing
+from cegn_dash.model.gene_sets import KnownGenes
 from cegn_dash.model.ids import resolve
 from cegn_dash.model.notices import Dropped, Notice
 from cegn_dash.model.parameters import Preparation, Traits
@@ -76,7 +78,14 @@ def prepare(study: Study, options: Preparation, traits: Traits) -> Prepared:
         (*notices, *_few_samples(frames)),
         (*dropped,),
         tuple(sets),
+        study.known and _among(study.known, study.annotation.loc[genes]),
     )
+
+
+def _among(known: KnownGenes, annotation: pd.DataFrame) -> KnownGenes:
+    """Keep only the terms of some genes, which is all that a result needs of its annotation."""
+    own = (terms.among(annotation[terms.column]) for terms in known.gene_sets)
+    return replace(known, gene_sets=tuple(terms for terms in own if terms.terms))
 
 
 def _part(matrix: pd.DataFrame, genes: "pd.Index[str]", samples: Collection[str]) -> pd.DataFrame:

@@ -51,7 +51,7 @@ class Result:
     files: InputFiles
     """What it was read from."""
     collections: tuple[Collection, ...] = ()
-    """The gene sets that modules are tested against."""
+    """The user's gene sets."""
     evidence: dict[str, pd.DataFrame] = field(default_factory=dict)
     """The tables from resampling, by the names of their files."""
     resampled_by_sample: bool = False
@@ -164,6 +164,12 @@ class Result:
         return (*notices, *self.enrichment.notices)
 
     @property
+    def gene_sets(self) -> tuple[Collection, ...]:
+        """What modules are tested against: the user's `collections`, then the species' terms."""
+        known = self.prepared.known
+        return (*self.collections, *(known.gene_sets if known else ()))
+
+    @property
     def gene_traits(self) -> list[str]:
         """The traits of `gene_trait`, without any censored time."""
         return self.design.without_reserved(self.parameters.statistics.gene_trait)
@@ -260,7 +266,7 @@ class Result:
     def enrichment(self) -> ModuleEnrichment:
         """The gene sets that modules, meta-modules and top genes are enriched for."""
         top_list = self.parameters.statistics.top_list
-        return ModuleEnrichment(self.membership, self.networks, self.collections, top_list)
+        return ModuleEnrichment(self.membership, self.networks, self.gene_sets, top_list)
 
     def overlap_among(
         self, genes: Iterable[str | int], *, calibrated: bool = True

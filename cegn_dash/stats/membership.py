@@ -185,14 +185,16 @@ class Membership:
 
     @cached_property
     def hubs(self) -> pd.DataFrame:
-        """A row a set and module member, best first: set, color, gene, kme, kim."""
+        """A row a set and module member, best first: set, color, gene, kme, kim, and any symbol."""
         parts = []
         for color in self.colors:
             for name, table in self.hubs_of(color).items():
                 ranked = table.sort_values("kme", ascending=False, key=self.strength, kind="stable")
                 own = {column: ranked[column].to_numpy() for column in ranked.columns}
                 parts.append({"set": name, "color": color, "gene": ranked.index, **own})
-        return stacked(parts, "set color gene kme kim")
+        table = stacked(parts, "set color gene kme kim")
+        symbols = self.prepared.annotation.get("symbol")
+        return table if symbols is None else table.assign(symbol=table["gene"].map(symbols))
 
     @cached_property
     def top_hubs(self) -> list[list[str]]:

@@ -21,7 +21,7 @@ _Pins = dict[str, Transform]
 
 
 def pin_defaults(record: Record, folder: Path) -> None:
-    """Keep transcripts apart, and name each transform for which auto would now do otherwise.
+    """Keep genes and terms as they were, and name each transform that auto would now change.
 
     A matrix has its pin in every setup, so that equal setups stay equal.
     """
@@ -29,6 +29,12 @@ def pin_defaults(record: Record, folder: Path) -> None:
         return
     own = [_pins_by_file(analysis, folder) for analysis in record.analyses]
     shared = {file: used for pins in reversed(own) for file, used in pins.items()}
+    setups = [record.setup, *(analysis.setup for analysis in record.analyses)]
+    several = any(len(setup.with_role("matrix")) > 1 for setup in setups)
+    listed = any(setup.with_role("gene_sets") for setup in setups)
+    for setup in setups:
+        setup.options |= {"join_genes": "off"} if several else {}
+        setup.options |= results.ANY_TERM_SIZE if listed else {}
     _pin(record.setup, shared)
     for analysis, pins in zip(record.analyses, own, strict=True):
         _pin(analysis.setup, shared | pins)

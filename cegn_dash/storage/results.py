@@ -10,6 +10,7 @@ import pandas as pd
 
 from cegn_dash import __version__
 from cegn_dash.cache import per_object
+from cegn_dash.model.gene_sets import Collection, Credit, KnownGenes
 from cegn_dash.model.keys import digest
 from cegn_dash.model.notices import Dropped, Notice
 from cegn_dash.model.parameters import Parameters
@@ -26,6 +27,8 @@ _ARRAYS = ("exponents", "curves", "tree", "unmerged", "labels")
 
 _FORMAT_1_ON_TRAITS = ("trait", "pairs-averaged")
 """The notices that format 1 stored and that are now derived, as the traits themselves are."""
+ANY_TERM_SIZE = {"min_term_size": 3, "max_term_size": "all"}
+"""What held before terms had limits of size, and so for a result that does not state any."""
 
 
 class Stored(NamedTuple):
@@ -62,6 +65,15 @@ def stored_prepared(prepared: Prepared) -> Stored:
         "notices": [asdict(notice) for notice in prepared.notices],
         "dropped": [vars(gone) for gone in prepared.dropped],
     }
+    if known := prepared.known:
+        gene_sets = [
+            {"name": c.name, "column": c.column, "terms": c.terms, "genes": c.genes.tolist()}
+            for c in known.gene_sets
+        ]
+        facts["known"] = vars(known) | {"gene_sets": gene_sets}
+        for at, own in enumerate(known.gene_sets):
+            arrays[f"term_sizes_{at}"] = np.bincount(own.term)
+            arrays[f"term_genes_{at}"] = own.gene.astype(np.min_scalar_type(len(own.genes)))
     return Stored(facts, arrays)
 
 
@@ -91,7 +103,21 @@ def load_prepared(folder: Path) -> Prepared:
         tuple(Notice(**notice) for notice in facts["notices"]),
         tuple(Dropped(**gone | {"ids": tuple(gone["ids"])}) for gone in facts["dropped"]),
         tuple(facts.get("network_order", sets)),
+        _known(facts["known"], arrays) if "known" in facts else None,
     )
+
+
+def _known(facts: dict[str, Any], arrays: dict[str, Any]) -> KnownGenes:
+    gene_sets = []
+    for at, own in enumerate(facts["gene_sets"]):
+        gene, sizes = arrays[f"term_genes_{at}"].astype(np.int64), arrays[f"term_sizes_{at}"]
+        if sizes.sum(dtype=float) != len(gene) or gene.max(initial=0) >= len(own["genes"]):
+            raise ValueError("the terms do not fit their genes")
+        term = np.repeat(np.arange(len(own["terms"])), sizes)
+        genes = np.array(own["genes"], object)
+        gene_sets.append(Collection(own["name"], own["terms"], genes, term, gene, own["column"]))
+    credits = tuple(Credit(*credit) for credit in facts["credits"])
+    return KnownGenes(facts["species"], facts["version"], credits, tuple(gene_sets))
 
 
 def stored_result(result: Result) -> Stored:
@@ -138,7 +164,10 @@ def prepared_of(folder: Path) -> str:
 def load_fit(folder: Path, prepared: Prepared) -> tuple[Fit, Parameters]:
     """Read a folder of `stored_result`."""
     facts, arrays = _read(folder)
-    parameters, notices = Parameters.of(facts["options"]), [Notice(**n) for n in facts["notices"]]
+    parameters, notices = (
+        Parameters.of(ANY_TERM_SIZE | facts["options"]),
+        [Notice(**n) for n in facts["notices"]],
+    )
     fit = Fit(
         tasks=tuple(facts.get("tasks", ())),
         powers=facts["powers"],

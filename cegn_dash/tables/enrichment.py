@@ -87,6 +87,6 @@ def best_terms(terms: pd.DataFrame, most: int) -> pd.DataFrame:
 
 
 def _tested(result: Result) -> ModuleEnrichment:
-    if not result.collections:
+    if not result.gene_sets:
         raise NothingToShow("There are no gene sets", "Add a GMT file or a list of genes.")
     return result.enrichment

@@ -45,7 +45,7 @@ def module_table(result: Result) -> pd.DataFrame:
         table["top_trait"] = np.where(sure, result.design.trait_values.columns[best[1]], "")
         table["top_trait_r"] = np.where(sure, links.r[best], np.nan)
         table["top_trait_fdr"] = np.where(sure, links.fdr[best], np.nan)
-    if result.collections:
+    if result.gene_sets:
         terms = best_terms(result.enrichment.modules, 1).set_index("color")
         table["top_term"] = table["color"].map(terms["term"]).fillna("")
         table["top_term_fdr"] = table["color"].map(terms["fdr"]).astype(float)

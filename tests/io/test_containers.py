@@ -123,7 +123,7 @@ def test_two_units_for_each_sample_are_a_question(read, same, folder, counts, lo
         read(path)
     assert asked.value.parts == ["*.FPKM.txt", "*.txt"]
     same(read(path, worksheet="*.txt"), counts)
-    same(read(path, worksheet="*.FPKM.txt"), logs)
+    same(read(path, worksheet="*.FPKM.txt"), logs.add_suffix(".FPKM"))
 
 
 @pytest.mark.parametrize("name", ["S0.txt", "S9.txt", "control.txt", "S1_again.txt"])

@@ -5,6 +5,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import html
 
+from cegn_dash.annotation.species import installed
 from cegn_dash.io.columns import WhichColumns
 from cegn_dash.io.families import FEWEST, Family, numbered, pattern_for
 from cegn_dash.io.measures import WhichColumn
@@ -195,6 +196,9 @@ def _matrix_controls(
         if matrix and "genes_in" not in file.reading
         else "Recognised"
     )
+    species = {"auto": "Recognised", "none": "None: add no annotation"}
+    species |= {found.about.name: found.about.title for found in installed()}
+    species.setdefault(chosen := file.reading.get("species", "auto"), chosen)
     return [
         _reading(
             context, file, "genes_in", choices={"auto": guess, "rows": "Rows", "columns": "Columns"}
@@ -219,6 +223,7 @@ def _matrix_controls(
             "decimal",
             choices={"auto": "Recognised", "point": "Point (1.5)", "comma": "Comma (1,5)"},
         ),
+        _reading(context, file, "species", choices=species),
     ]
 
 

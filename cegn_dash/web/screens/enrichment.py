@@ -45,7 +45,7 @@ _COLUMNS = {
 def overview(context: ScreenContext) -> list[Node]:
     """Show the top terms of every module, meta-module or top-kME list."""
     result = context.result
-    if not result.collections:
+    if not result.gene_sets:
         return [no_gene_sets(context)]
     kinds = {"modules": "Modules", "meta": "Meta-modules", "top_kme": "Top genes by kME"}
     kind: Any = context.choice("lists", list(kinds))
@@ -63,7 +63,7 @@ def overview(context: ScreenContext) -> list[Node]:
 def of_module(context: ScreenContext, color: str) -> list[Node]:
     """Show one module's terms, and its top genes against a categorical annotation."""
     result = context.result
-    if not result.collections:
+    if not result.gene_sets:
         return [no_gene_sets(context), _categories(context, color)]
     lists = {
         "module": "The module",

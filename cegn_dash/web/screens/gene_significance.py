@@ -36,7 +36,7 @@ def render(context: ScreenContext, color: str) -> list[Node]:
         figure_card(context, chart, tools=tools, about=about),
         _rankings(context, trait, color),
     ]
-    if result.collections and two_groups:
+    if result.gene_sets and two_groups:
         terms = partial(enrichment_rankings, trait=trait, module=color)
         listed = term_grid(
             "ranking-terms", table_of(context, terms), list=Column("Found by", "wide")
