@@ -16,12 +16,6 @@ def translate(matrices: dict[str, Matrix], mapping: Sheet) -> dict[str, Matrix]:
     A gene with several counterparts cannot be placed. It is marked, lest its id meet an equal
     one of another kind; so is a bare number that the table does not list.
     """
-    if len(matrices) == 1:
-        [(key, matrix)] = matrices.items()
-        message = (
-            f"{mapping.name} changes nothing: there is one matrix, and no transcript was summed."
-        )
-        return {key: renamed(matrix, {}, Notice("gene-map-unused", message, level="warning"))}
     cells = mapping.cells
     if cells.shape[1] == 3 and cells.iloc[:, 0].map(str.isdecimal).all():
         cells = cells.drop(columns="column 1", errors="ignore")  # Row numbers, as R writes them.

@@ -76,7 +76,7 @@ def test_genes_and_probes_are_not_summed(form):
     symbols = [f"Abc{k}" for k in GENE_OF]
     table = pd.DataFrame({"id": ids, "gene": symbols})
     values, codes = read(frame(ids).assign(gene_name=symbols), gene_map=table)
-    assert (list(values.index), codes) == (ids, {"gene-map-unused"})
+    assert (list(values.index), codes) == (ids, {"genes-described"})
 
 
 def test_salmons_files_hold_transcripts_whatever_their_ids(tmp_path):
