@@ -152,8 +152,12 @@ class Prepared:
 
     @property
     def _heading(self) -> str:
-        sizes = f"{counted(len(self.genes), 'gene')} and {counted(len(self.sheet), 'sample')}"
-        return f"Prepared: {sizes} in {listing(self.sets)}"
+        return f"Prepared: {self.size} in {listing(self.sets)}"
+
+    @property
+    def size(self) -> str:
+        """The numbers of genes and samples, in words."""
+        return f"{counted(len(self.genes), 'gene')} and {counted(len(self.sheet), 'sample')}"
 
     @property
     def nbytes(self) -> int:

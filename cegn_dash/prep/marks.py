@@ -10,10 +10,13 @@ from cegn_dash.model.ids import folded, words
 
 _WRAPPING = "'\"[]()<>"
 _UNKNOWN = re.compile(
-    r"|n[/.]?a\.?|nan|nat|null|unknown|missing|no_?data|-{2,}|[–—.]|\?+|#(n/a|[a-z/0]+[!?])"
+    r"|n[/.]?a\.?|nan|nat|null|unk(nown)?|n\.d\.?|n/[dk]|missing|no_?data|-{2,}|[–—.]|\?+|#(n/a|[a-z/0]+[!?])"
     r"|not[_-]?(available|applicable|reported|recorded|provided|specified|stated|known|evaluated"
-    r"|assessed|collected|measured|determined|tested|done)"
+    r"|assessed|collected|measured|determined|tested|done|allowed_?to_?collect)"
 )
+_UNKNOWN_BESIDE_PAIR = {"-", "nd"}
+"""Elsewhere these may mean no treatment, or normal diet."""
+_PAIRS = [{"m", "f"}, {"male", "female"}, {"y", "n"}, {"yes", "no"}, {"alive", "dead"}]
 _BRACKETED = re.compile(r"\[[^\W\d][^\d\]]{3,}\]")
 _GENOTYPE_WORDS = {"genotype", "genotypes", "geno", "allele", "zygosity", "mutation", "strain"}
 _GENOTYPE = re.compile(r"wt|wild.?type|het(ero.*)?|hom(o.*)?|flox.*|non.?null|present|[+-]/[+-]")
@@ -29,6 +32,8 @@ _APART = 5
 def text_marks(heading: str, values: Collection[str]) -> set[str]:
     """Return those of a column's distinct values that say in words or signs that it is unknown."""
     marks = {value for value in values if _UNKNOWN.fullmatch(folded(value).strip(_WRAPPING))}
+    if {folded(value) for value in values if value not in marks} - _UNKNOWN_BESIDE_PAIR in _PAIRS:
+        marks |= {value for value in values if folded(value) in _UNKNOWN_BESIDE_PAIR}
     others = [value for value in values if value not in marks]
     remarks = set(filter(_BRACKETED.fullmatch, others))  # As [Discrepancy] is among plain values.
     meant = {mark for mark in marks if _is_level(mark, heading, others)}
@@ -42,6 +47,7 @@ def _is_level(mark: str, heading: str, others: list[str]) -> bool:
     if mark.casefold() != "null" or (mark == "NULL" and any(map(str.islower, others))):
         return False  # A database writes NULL in capitals, whatever the case of the values.
     named = bool(others) and not _GENOTYPE_WORDS.isdisjoint(words(heading))
+    named |= list(map(folded, others)) == ["positive"]
     return named or any(_GENOTYPE.fullmatch(folded(other)) for other in others)
 
 

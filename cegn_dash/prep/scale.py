@@ -67,11 +67,23 @@ def are_intensities(rows: Floats) -> bool:
     if not seen or seen - np.count_nonzero(rows > 10) > 0.02 * seen:
         return False
     typical = np.median(rows[rows > 0])
-    return bool(
+    return not _from_reads(rows) and bool(
         typical >= 1e6
         or (typical >= 1e4 and _abrupt(np.isnan(rows), rows))
         or (typical >= 100 and _abrupt(rows == 0, rows))
     )
+
+
+def _from_reads(rows: Floats) -> bool:
+    """Tell whether fractional values are scaled counts, however much one read is worth.
+
+    Genes with few reads, such as one in each of two samples, share the ratio between those.
+    """
+    sparse = rows[(rows == 0).any(axis=1) & (rows % 1 > 0).any(axis=1)][:1000]
+    ratios = np.sort(np.diff(np.log(np.where(sparse > 0, sparse, np.nan))), axis=0)
+    steps = np.diff(ratios, axis=0)
+    votes = (steps < 1e-5).sum(axis=0) >= np.maximum(np.isfinite(steps).sum(axis=0) / 10, 2)
+    return bool(2 * votes.sum() > len(votes))
 
 
 def _abrupt(gaps: Flags, rows: Floats) -> bool:

@@ -31,8 +31,8 @@ _ID_NAME = re.compile(
 _TEXT_WORDS = {"comment", "comments", "note", "notes", "remark", "remarks", "description"}
 _DATE_WORDS = {"date", "dob", "birthdate", "timestamp"}
 _EVENT = re.compile(
-    r"((day|time|first|last|sample|patient|of|on|at) )*"
-    r"(born|birth(day)?|died|death|(collect|sampl|diagnos|enrol|admi[st]|discharg|harvest|sacrific"
+    r"((day|time|first|last|sample|patient|[dr]na|tissue|blood|library|of|on|at) )*"
+    r"(born|birth(day)?|do[ds]|died|death|(collect|sampl|diagnos|enrol|admi[st]|discharg|harvest|sacrific"
     r"|extract|receiv|sequenc|wean|operat|biops|visit)[a-z]*|surgery|contact|follow ?up|start|end)"
     r"( (on|at|day|dt|time))?"
 )

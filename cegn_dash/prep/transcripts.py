@@ -15,7 +15,7 @@ from cegn_dash.model.study import Matrix, Sheet
 from cegn_dash.prep.repeats import collapse
 from cegn_dash.prep.scale import recognise
 
-_ACCESSION = r"ENS[A-Z]*T\d{6,}|[NX][MR]_\d+|FBtr\d+"
+_ACCESSION = r"ENS[A-Z]*T\d{6,}|[NX][MR]_\d+|FBtr\d+|TCONS_\d+"
 _GENE_IN_NAME = re.compile(
     r"ENS[A-Z]*T\d[^|]*\|(ENS[A-Z]*G\d[^|]*)(?:\|.*)?"  # GENCODE
     r"|(.*c\d+_g\d+)_i\d+|(comp\d+_c\d+)_seq\d+"  # Trinity
@@ -23,6 +23,7 @@ _GENE_IN_NAME = re.compile(
 )
 _TRANSCRIPT = re.compile(rf"({_ACCESSION})(\.\d+)?(_PAR_Y)?(\|.*)?|{_GENE_IN_NAME.pattern}")
 _GENE = re.compile(r"ENS[A-Z]*G\d+.*|FBgn\d+|WBGene\d+")
+_ISOFORM = re.compile(r".+\.\d+")
 _TRANSCRIPT_HEADING = re.compile(
     r"(ensembl)?(transcript|tx|isoform)s?(stable)?(id|name)?(version)?"
 )
@@ -88,6 +89,8 @@ def _mostly(pattern: re.Pattern[str], ids: Collection[str]) -> bool:
 def _are_transcripts(ids: Collection[str], heading: str) -> bool:
     """Tell transcripts by their ids or their heading. A suffix such as `.1` proves nothing."""
     headed = _TRANSCRIPT_HEADING.fullmatch("".join(words(heading)))
+    if heading == "target_id" and _mostly(_ISOFORM, ids):  # kallisto's, but also a probe's.
+        return not _mostly(_GENE, ids)
     return _mostly(_TRANSCRIPT, ids) or bool(headed and not _mostly(_GENE, ids))
 
 

@@ -24,6 +24,7 @@ def from_format_2(content: dict[str, Any], evidence: Path) -> Record:
     stored = [*content.get("saved", []), *reversed(content.get("recent", []))]
     for analysis in stored:
         analysis["evidence_keys"] = dict.fromkeys(COUNTS, analysis["evidence"])
+        analysis["migrated"] = True
     record = Record.model_validate(content)
     if content.get("simulated"):
         for setup in (record.setup, *(analysis.setup for analysis in record.analyses)):

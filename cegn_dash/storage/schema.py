@@ -145,6 +145,8 @@ class Analysis(BaseModel):
     setup: Setup
     name: str = ""
     made: datetime = Field(default_factory=now)
+    migrated: bool = False
+    """Whether it comes from format 1 or 2, whose reader may have found other samples or genes."""
 
 
 class Evidence(BaseModel):

@@ -25,6 +25,9 @@ def column(cells, name="t"):
         "not_done",
         "#DIV/0!",
         "null",
+        "n.d.",
+        "Unk",
+        "not allowed to collect",
         "-666",
     ],
 )
@@ -45,12 +48,20 @@ def test_a_mark_is_no_category_and_no_remark(mark):
         ("genotype", "control|null"),
         ("t", "++|+-|--"),
         ("t", "+|-"),
+        ("diet", "ND|HFD|HSD"),
+        ("drug", "-|aspirin|statin"),
+        ("GSTM1", "positive|null"),
         ("t", "none|mild|not detected|not treated"),
         ("t", "[young]|[aged]"),
     ],
 )
 def test_a_level_that_looks_like_a_mark_stays(name, cells):
     assert as_levels(column(cells, name)).tolist() == cells.split("|")
+
+
+@pytest.mark.parametrize("mark", ["-", "ND"])
+def test_a_doubtful_mark_is_missing_beside_a_whole_pair(mark):
+    assert as_levels(column(f"M|{mark}|F")).tolist() == ["M", "", "F"]
 
 
 def test_a_databases_null_is_no_genotype():
@@ -96,6 +107,8 @@ def test_a_value_drawn_with_the_others_is_never_a_code(value, seed):
     [
         ("born", "25569|31048|44256", "ignore"),
         ("Collected on", "44256.5|44300.25|44301.1|44302.2|44303.3|44304.4", "ignore"),
+        ("DOD", "25569|31048|44256", "ignore"),
+        ("RNA extracted", "44200|44210|44256", "ignore"),
         ("born", "1970|1985|2021", "numeric"),
         ("birth_weight", "3700|4100|3900", "numeric"),
         ("age_at_diagnosis", "25569|21048|14256", "numeric"),

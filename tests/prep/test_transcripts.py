@@ -86,6 +86,13 @@ def test_salmons_files_hold_transcripts_whatever_their_ids(tmp_path):
     assert "transcripts-kept" in read(tmp_path)[1]
 
 
+def test_merged_tables_hold_transcripts():
+    cufflinks = frame([f"TCONS_{k:08}" for k in range(40)]).assign(gene_id=GENES)
+    np.testing.assert_array_equal(read(cufflinks)[0], SUMS)
+    kallisto = frame([f"AT1G{gene:05}.{k}" for k, gene in enumerate(GENE_OF)], heading="target_id")
+    assert "transcripts-kept" in read(kallisto)[1]
+
+
 def test_reported_salmon_files():
     values, _ = read(Path(__file__).parents[1] / "fixtures" / "reported" / "salmon-transcripts")
     assert values.loc["ENSG00000000001.1", "S0"] == 108.25

@@ -144,6 +144,16 @@ def test_intensities_are_recognised_however_they_were_saved(seed, level):
         assert recognise(saved) == "intensities"
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("samples", [4, 30])
+def test_scaled_counts_keep_their_zeros_however_much_a_read_is_worth(seed, samples):
+    counts = reads(seed, samples=samples)
+    lengths = np.random.default_rng(seed).integers(500, 9000, (1000, 1))
+    assert (
+        recognise((counts * 1e9 / lengths / np.quantile(counts, 0.75, axis=0)).round(4)) == "linear"
+    )
+
+
 def test_loading_is_taken_out_of_intensities_with_gaps():
     rng = np.random.default_rng(2)
     true, loads = rng.lognormal(16, 1, (200, 1)), np.geomspace(0.25, 4, 20)

@@ -68,3 +68,15 @@ def test_a_pin_follows_its_set_and_the_quality_screen_can_lift_it(site, stored):
 def test_a_damaged_result_does_not_lock_its_project(stored):
     next(stored.folder.glob("prepared/*/arrays.npz")).write_bytes(b"")
     assert stored.read().name == "Scales"
+
+
+def test_a_result_is_out_of_date_if_its_files_now_read_otherwise(site, stored):
+    assert "Out of date" not in site.tab().go(stored.id, "modules").draw().text
+    other = site.workspace.project(new_id())
+    shutil.copytree(stored.folder, other.folder)
+    path = other.file(other.read().files[0].sha256)
+    pd.read_csv(path, index_col=0).iloc[:, :-1].to_csv(path)
+    samples = len(other.result(other.read().current).prepared.sheet)
+    text = site.tab().go(other.id, "modules").draw().text
+    assert f"and {samples} samples in these files" in text
+    assert f"and {samples - 1} samples." in text

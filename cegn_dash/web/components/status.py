@@ -125,8 +125,10 @@ def stale_banner(context: ScreenContext) -> Node:
     if context.visitor_cut:
         back = link_button("Back to the saved cut", context.without_visitor_cut())
         return alert("You are trying another cut. The project stays as it is.", back, level="info")
-    if record.current is None or record.up_to_date or not context.editable:
+    if record.current is None or not context.editable:
         return None
+    if record.up_to_date:
+        return _read_otherwise(context) if record.current.migrated else None
     names = names_of(differences(record.current.setup, record.setup)) or "the order of the files"
     busy = context.job is not None and context.job.active and context.job.kind == "run"
     actions = [
@@ -137,6 +139,20 @@ def stale_banner(context: ScreenContext) -> Node:
     if record.problem:
         text += f" The new settings give no result: {record.problem}"
     return alert(text, *([] if busy else actions))
+
+
+def _read_otherwise(context: ScreenContext) -> Node:
+    """Say so if the files of an earlier release's result now give other samples or genes."""
+    then = context.result.prepared
+    text = f"Out of date: an earlier release found {then.size} in these files."
+    try:
+        now = context.prepared
+    except InputError as error:
+        return alert(f"{text} {error}", link_button("Data", context.link("data")))
+    if now.size == then.size:
+        return None
+    run = button("Run", "start", "run", variant="filled", size="compact-xs")
+    return alert(f"{text} They now give {now.size}.", run)
 
 
 def resampling_elsewhere(context: ScreenContext) -> Node:
