@@ -12,10 +12,11 @@ from cegn_dash.commands.compile import compile_kernels
 from cegn_dash.commands.run import run
 from cegn_dash.commands.serve import serve, worker
 from cegn_dash.commands.simulate import simulate
+from cegn_dash.commands.species import species
 
 
 @click.group(
-    commands=[run, check, simulate, serve, worker, user, project, compile_kernels],
+    commands=[run, check, simulate, species, serve, worker, user, project, compile_kernels],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="cegn")

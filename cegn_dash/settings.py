@@ -3,13 +3,12 @@
 from contextlib import suppress
 from ipaddress import ip_address, ip_network
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from cegn_dash.model.errors import InputError
+from cegn_dash.model.environment import FromEnvironment
 
 
 def _networks(text: str) -> str:
@@ -20,10 +19,8 @@ def _between_slashes(path: str) -> str:
     return f"/{path.strip('/')}/" if path.strip("/") else "/"
 
 
-class Settings(BaseSettings):
+class Settings(FromEnvironment):
     """The server's settings, which docs/deployment.md describes."""
-
-    model_config = SettingsConfigDict(env_prefix="CEGN_", env_ignore_empty=True, frozen=True)
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("cegn-dash"))
     gene_sets_dir: Path | None = None
@@ -40,15 +37,6 @@ class Settings(BaseSettings):
     memory_gb: float | None = Field(None, gt=0)
     jobs: int = Field(2, ge=1)
     redis_url: str | None = None
-
-    @classmethod
-    def load(cls, **given: Any) -> "Settings":
-        """Read the environment, with some values given instead."""
-        try:
-            return cls(**given)
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise InputError(f"CEGN_{str(first['loc'][0]).upper()}: {first['msg']}.") from None
 
     @property
     def address(self) -> str:

@@ -4,9 +4,7 @@ import hashlib
 import io
 import re
 import zipfile
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,15 +13,20 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cegn_dash.annotation import official_files as official
-from cegn_dash.annotation.species import GO_BRANCHES, KINDS, About
+from cegn_dash.annotation.go_terms import Term, go_terms
+from cegn_dash.annotation.species import GO_BRANCHES, KINDS, About, Species
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.gene_sets import Credit
 
 _NCBI = "NCBI's data policy"
 _CC_BY = "CC BY 4.0"
-
-_Term = tuple[str, str, list[int]]
-"""A term's collection, its label and the rows of its genes."""
+_CARRIED = {
+    "gaf": (tuple(GO_BRANCHES.values()), "Gene Ontology|GO annotations"),
+    "reactome": (("Reactome",), "Reactome"),
+    "cell_types": (("Cell types",), "[Cc]ell.type"),
+    "homology": ((), "homology"),
+}
+"""For each file that an update may lack, its collections and a pattern of its credits."""
 
 
 class Sources(NamedTuple):
@@ -38,24 +41,33 @@ class Sources(NamedTuple):
 
 
 def build(
-    name: str, sources: Sources, target: Path, common: str = "", known: Mapping[str, Credit] = {}
+    name: str,
+    sources: Sources,
+    target: Path,
+    common: str = "",
+    known: Mapping[str, Credit] = {},
+    earlier: Species | None = None,
 ) -> About:
-    """Write a species' file. `known` has credits, by field, that the files do not state."""
+    """Write a species' file. `known` has credits, by field, that the files do not state.
+
+    What the sources lack is carried over from an `earlier` file, with its credits.
+    """
     info = official.read_gene_info(sources.gene_info)
     ids, day = _ids(info), info["Modification_date"].max()
     row_of = {
-        kind: dict(zip(own["key"], own["gene"], strict=True)) for kind, own in ids.groupby("kind")
+        str(kind): dict(zip(own["key"], own["gene"], strict=True))
+        for kind, own in ids.groupby("kind")
     }
     # Where an id is of two kinds, the surer one counts.
     rows = {key: row for kind in reversed(KINDS) for key, row in row_of.get(kind, {}).items()}
     credits = {"gene_info": Credit("NCBI Gene", f"{day[:4]}-{day[4:6]}-{day[6:]}", _NCBI)}
-    taxon, terms = str(info["tax_id"][0]), list[_Term]()
+    taxon, terms = str(info["tax_id"][0]), list[Term]()
     if sources.ontology and sources.gaf:
         ontology, (gaf, date) = (
             official.read_ontology(sources.ontology),
             official.read_gaf(sources.gaf),
         )
-        terms += _go_terms(ontology, _direct(gaf, rows, ontology, name))
+        terms += go_terms(ontology, gaf, row_of, taxon, name)
         credits["ontology"] = Credit("Gene Ontology", ontology.date, _CC_BY)
         credits["gaf"] = Credit("GO annotations", date, _CC_BY)
     for field, collection, licence in (
@@ -63,11 +75,20 @@ def build(
         ("cell_types", "Cell types", _CC_BY),
     ):
         if path := getattr(sources, field):
-            terms += _listed_terms(path, collection, rows)
+            if not (listed := list(_listed_terms(path, collection, rows))):
+                raise InputError(f"{path.name} names no gene of {name}. Is it of that species?")
+            terms += listed
             credits[field] = Credit(collection, "", licence)
     orthologs = pd.DataFrame({taxon: []}, dtype=str)
     if sources.homology and taxon in (pairs := official.read_orthologs(sources.homology)):
         orthologs, credits["homology"] = pairs, Credit("MGI's homology classes", "", _CC_BY)
+    credited = [known.get(field, credit) for field, credit in credits.items()]
+    for field, (collections, pattern) in _CARRIED.items():
+        if earlier and field not in credits:
+            terms += _carried_terms(earlier, collections, row_of["entrez"])
+            credited += [own for own in earlier.about.credits if re.search(pattern, own.source)]
+            if field == "homology":
+                orthologs = earlier.part("orthologs")
     genes = info[["GeneID", "Symbol", "description"]].set_axis(["entrez", "symbol", "name"], axis=1)
     schema = pa.schema(
         {"collection": pa.string(), "term": pa.string(), "genes": pa.list_(pa.int32())}
@@ -85,7 +106,7 @@ def build(
         common=common,
         taxon=taxon,
         version=f"{credits['gene_info'].date}+{hashlib.sha256(b''.join(parts.values())).hexdigest()[:8]}",
-        credits=[known.get(field, credit) for field, credit in credits.items()],
+        credits=credited,
     )
     with zipfile.ZipFile(target, "w") as archive:
         for part, content in {"about": about.model_dump_json().encode(), **parts}.items():
@@ -96,15 +117,15 @@ def build(
 def _ids(info: pd.DataFrame) -> pd.DataFrame:
     """Return each id that names one gene: key, kind, and the gene's row."""
     others = info["dbXrefs"].str.split("|").explode()
-    others = others[~others.str.match("MIM|AllianceGenome|miRBase|IMGT|$")].str.partition(":")[2]
+    others = others[~others.str.match("MIM|AllianceGenome|miRBase|IMGT|$")]
     tags = info["LocusTag"]
     by_kind = {
         "entrez": info["GeneID"],
         "accession": pd.concat(
             [
-                others,
+                others.str.replace("^[^:]*:?", "", n=1, regex=True),
                 tags,
-                tags.str.partition("_")[2].where(tags.str.match(r"[A-Z][a-z]{3}_|CELE_"), ""),
+                tags.str.partition("_")[2].where(tags.str.match(r"[A-Z][a-z]{3}_|CELE_|SPOM_"), ""),
             ]
         ),
         "symbol": info["Symbol"],
@@ -125,49 +146,25 @@ def _ids(info: pd.DataFrame) -> pd.DataFrame:
     return ids.sort_values(["kind", "key"]).astype({"gene": "int32"})
 
 
-def _direct(
-    gaf: pd.DataFrame, rows: Mapping[str, int], ontology: official.Ontology, name: str
-) -> dict[str, set[int]]:
-    """Return the genes that are annotated to each term itself. A GAF names them in several ways."""
-    named = gaf.drop_duplicates("id")
-    row_of = {}
-    for key, symbol, synonyms in zip(named["id"], named["symbol"], named["synonyms"], strict=True):
-        found = (rows[text] for text in (key, symbol, *synonyms.split("|")[:1]) if text in rows)
-        row_of[key] = next(found, None)
-    direct = defaultdict(set)
-    for key, term in zip(gaf["id"], gaf["term"], strict=True):
-        if (row := row_of[key]) is not None and (
-            own := ontology.merged.get(term, term)
-        ) in ontology.terms:
-            direct[own].add(row)
-    if not direct:
-        raise InputError(
-            f"The GO annotations name no gene of {name}. Are both files of that species?"
-        )
-    return direct
+def _carried_terms(
+    earlier: Species, collections: tuple[str, ...], row_of_entrez: Mapping[str, int]
+) -> Iterator[Term]:
+    for collection in (own for own in earlier.collections if own.name in collections):
+        for label, genes in collection.as_mapping().items():
+            if found := _rows(genes, row_of_entrez):
+                yield collection.name, label, found
 
 
-def _go_terms(ontology: official.Ontology, direct: Mapping[str, set[int]]) -> Iterator[_Term]:
-    @cache
-    def above(term: str) -> frozenset[str]:
-        parents = (own for own in ontology.terms[term].parents if own in ontology.terms)
-        return frozenset({term}).union(*map(above, parents))
-
-    genes: dict[str, set[int]] = defaultdict(set)
-    for term, rows in direct.items():
-        for ancestor in above(term):
-            genes[ancestor] |= rows
-    for branch, collection in GO_BRANCHES.items():
-        for term in sorted(term for term in genes if ontology.terms[term].branch == branch):
-            yield collection, f"{ontology.terms[term].name} ({term})", sorted(genes[term])
+def _rows(genes: list[str], row_of: Mapping[str, int]) -> list[int]:
+    return sorted({row_of[gene] for gene in genes if gene in row_of})
 
 
-def _listed_terms(path: Path, collection: str, rows: Mapping[str, int]) -> Iterator[_Term]:
+def _listed_terms(path: Path, collection: str, rows: Mapping[str, int]) -> Iterator[Term]:
     for name, about, genes in official.read_gmt(path):
         if name.startswith("REACTOME_"):  # MSigDB's copy has lost the spaces and the case.
             name = name.removeprefix("REACTOME_").replace("_", " ").capitalize()
         label = f"{name} ({about})" if re.fullmatch(r"R-[A-Z]{3}-\d+", about) else name
-        if found := sorted({rows[gene] for gene in genes if gene in rows}):
+        if found := _rows(genes, rows):
             yield collection, label, found
 
 

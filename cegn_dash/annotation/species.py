@@ -50,10 +50,15 @@ class Species:
     path: Path
     about: About
 
+    @property
+    def added(self) -> bool:
+        """Whether it was added or updated, rather than built in."""
+        return self.path.parent != BUILT_IN
+
     @cached_property
     def genes(self) -> pa.Table:
         """A row a gene: entrez, symbol, name."""
-        return self._part("genes")
+        return self.part("genes")
 
     def find(self, keys: pa.Array, kind: str, *, any_case: bool = False) -> Ints:
         """Return the gene that each id of one kind names, or −1."""
@@ -68,7 +73,7 @@ class Species:
     @cached_property
     def collections(self) -> tuple[Collection, ...]:
         """Its terms, whose genes are Entrez ids. Each of GO's has those of the terms below it."""
-        terms, entrez = self._part("terms"), self.genes["entrez"].to_numpy()
+        terms, entrez = self.part("terms"), self.genes["entrez"].to_numpy()
         found = []
         for name in terms["collection"].unique().to_pylist():
             own = terms.filter(pc.equal(terms["collection"], name))
@@ -79,13 +84,13 @@ class Species:
 
     def orthologs(self, other: "Species") -> dict[str, str]:
         """Return the Entrez id in another species of each gene that has just one ortholog there."""
-        pairs = self._part("orthologs").to_pydict()
+        pairs = self.part("orthologs").to_pydict()
         own, theirs = (pairs.get(species.about.taxon) for species in (self, other))
         return dict(zip(own, theirs, strict=True)) if own and theirs else {}
 
     @cached_property
     def _ids(self) -> dict[str, pa.Table]:
-        ids = self._part("ids")
+        ids = self.part("ids")
         ids = ids.set_column(ids.column_names.index("key"), "key", ids["key"].cast(pa.string()))
         return {kind: ids.filter(pc.equal(ids["kind"], kind)) for kind in KINDS}
 
@@ -100,7 +105,8 @@ class Species:
             tables[kind] = pa.table({"key": single["key"], "gene": single["gene_min"]})
         return tables
 
-    def _part(self, name: str) -> pa.Table:
+    def part(self, name: str) -> pa.Table:
+        """Return one of its tables: genes, ids, terms or orthologs."""
         from pyarrow.parquet import ParquetFile
 
         with zipfile.ZipFile(self.path) as archive:
@@ -120,12 +126,17 @@ def file_name(name: str) -> str:
 
 def installed() -> list[Species]:
     """Return every species. One that was added takes the place of a built-in one of its name."""
+    return list((species_in(BUILT_IN) | species_in(added_folder())).values())
+
+
+def species_in(folder: Path) -> dict[str, Species]:
+    """Return the species of a folder's readable files, by name."""
     found = {}
-    for path in [*sorted(BUILT_IN.glob("*.zip")), *sorted(added_folder().glob("[!.]*.zip"))]:
+    for path in sorted(folder.glob("[!.]*.zip")):
         with suppress(OSError, ValueError, KeyError, zipfile.BadZipFile):
             species = _opened(path, path.stat().st_mtime_ns)
             found[species.about.name] = species
-    return list(found.values())
+    return found
 
 
 def species_named(wanted: str) -> Species:
