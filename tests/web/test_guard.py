@@ -4,10 +4,12 @@ A new one fails `test_everything_has_a_probe` until it is given a probe here.
 """
 
 import io
+import os
 import shutil
 import zipfile
 from types import SimpleNamespace
 
+import psutil
 import pytest
 from dash import DiskcacheManager
 
@@ -19,7 +21,7 @@ from cegn_dash.storage.schema import Record, Sharing
 from cegn_dash.web import ids
 from cegn_dash.web.components.sample_pairs import pairing_of, proposals_key
 from cegn_dash.web.navigation import SCREENS
-from cegn_dash.workspace import jobs
+from cegn_dash.workspace import jobs, species_job
 from cegn_dash.workspace.access import sharing
 from cegn_dash.workspace.projects import edits, named_analyses
 from cegn_dash.workspace.projects.drops import drop_folder, receive
@@ -131,6 +133,12 @@ READS = (
 )
 WRITES = [name for name in PROBES if name not in (*READS, "poll.n_intervals", "login.follow_link")]
 
+FOR_OWN_MACHINE = {
+    "add-species": lambda tab: tab.press("add-species", species="fly"),
+    "remove-species": lambda tab: tab.press("remove-species", "Mus musculus"),
+    "dismiss-species": lambda tab: tab.press("dismiss-species"),
+    "species-poll.n_intervals": lambda tab: tab.call("species-poll.n_intervals", 1),
+}
 MAKE_PROJECTS = {"new", "example", "cegn.import_archive"}
 NAME_NO_PROJECT = {
     "cegn.health",
@@ -214,7 +222,7 @@ def probe(name, tab, it):
 def test_everything_has_a_probe(site):
     callbacks = [callback_name(callback) for callback in site.tab().callbacks]
     routes = [rule.endpoint for rule in site.app.server.url_map.iter_rules()]
-    known = [*PROBES, *MAKE_PROJECTS, *NAME_NO_PROJECT, *LEAD_TO_PROBES]
+    known = [*PROBES, *FOR_OWN_MACHINE, *MAKE_PROJECTS, *NAME_NO_PROJECT, *LEAD_TO_PROBES]
     assert sorted([*callbacks, *ACTIONS, *routes]) == sorted(known)
 
 
@@ -313,6 +321,23 @@ def test_only_users_can_make_projects(site):
         tab.press("example")
         tab.request("PUT", "import", data=archive)
         assert sorted(record.sharing.owner for _, record in site.workspace.projects()) == owners
+
+
+@pytest.mark.parametrize("who", ["a user", "nobody", "a visitor of the demo"])
+def test_nobody_changes_the_species_of_a_server(serve, who, monkeypatch):
+    monkeypatch.setattr(Workspace, "publish_example", lambda _: None)
+    demo = who == "a visitor of the demo"
+    site = serve(demo=demo, accounts=not demo)
+    tab = site.tab("ann" if who == "a user" else None)
+    job = species_job.SpeciesJob(
+        name="Secret", pid=os.getpid(), born=psutil.Process().create_time()
+    )
+    (site.workspace.folder / "cache" / "species-job.json").write_text(job.model_dump_json())
+    for name, ask in FOR_OWN_MACHINE.items():
+        answer = ask(tab).text
+        assert "only the administrator" in answer or name.endswith("n_intervals"), name
+        assert "Secret" not in answer, name
+    assert species_job.current(site.workspace) == job
 
 
 def test_a_job_is_launched_once_and_without_the_users_cookies(site, monkeypatch):

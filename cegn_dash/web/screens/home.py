@@ -15,6 +15,7 @@ from cegn_dash.web.components.parts import (
     row,
 )
 from cegn_dash.web.components.sharing import sign_in_link
+from cegn_dash.web.components.species import species_card
 from cegn_dash.web.guard import url, visible_projects, visitor, workspace
 from cegn_dash.web.screens.data import drop_zone
 from cegn_dash.workspace.projects.project import Project
@@ -61,6 +62,7 @@ def render(query: dict[str, list[str]]) -> list[Node]:
     nodes = [
         welcome,
         card("Projects", listed, importing if signed_in else None) if found or signed_in else None,
+        species_card() if signed_in else None,
     ]
     records = {project.id: record for project, record in found}
     for verb, make in {"rename": _rename, "delete": _delete}.items():
