@@ -45,12 +45,15 @@ nav:
       - formats.md
       - sample-sheets.md
       - preparation.md
+      - annotation.md
+      - species.md
       - exports.md
       - from-r.md
   - Methods:
       - methods.md
       - study-design.md
       - stability.md
+      - motifs.md
       - simulation.md
       - performance.md
       - public-data.md

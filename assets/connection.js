@@ -3,7 +3,7 @@
 (() => {
   const root = document.documentElement;
   const send = window.fetch;
-  const ROUTINE = /"changedPropIds":\["(poll|launch|finished)\.|cacheKey/;
+  const ROUTINE = /"changedPropIds":\["(poll|species-poll|launch|finished)\.|cacheKey/;
   const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
   const nothing = () => new Response(null, { status: 204 });
   const set = (id, props) => window.dash_clientside.set_props(id, props);
