@@ -12,7 +12,7 @@ ENV PATH=/opt/cegn/venv/bin:$PATH \
 
 COPY . /opt/cegn/source
 RUN python3 -m venv /opt/cegn/venv \
- && pip install --no-cache-dir --constraint /opt/cegn/source/requirements-dev.txt "/opt/cegn/source[anndata,celery,figures,vst]" \
+ && pip install --no-cache-dir --constraint /opt/cegn/source/requirements-dev.txt "/opt/cegn/source[anndata,celery,figures,motifs,vst]" \
  && useradd --create-home --uid 10001 cegn \
  && install -d --owner cegn --mode 700 /data /opt/cegn/kernels
 

@@ -30,7 +30,7 @@ from cegn_dash.model.progress import Progress, duration, ignore
 from cegn_dash.model.reading import READING_FIELDS
 from cegn_dash.model.signatures import with_options
 from cegn_dash.model.study import Prepared, Study
-from cegn_dash.pipeline.arguments import reference_files, study_files
+from cegn_dash.pipeline.arguments import motif_files, reference_files, study_files
 from cegn_dash.pipeline.inputs import Reader
 from cegn_dash.pipeline.plan import Scan
 from cegn_dash.pipeline.runner import Runner
@@ -202,6 +202,8 @@ def run(
     samples: Any = None,
     gene_map: Any = None,
     gene_sets: Any = None,
+    sequences: Any = None,
+    motifs: Any = None,
     assignment: Mapping[str, Any] | None = None,
     cache_dir: str | PathLike[str] | None = None,
     progress: Progress = ignore,
@@ -218,6 +220,8 @@ def run(
         gene_map: A table that pairs the sets' gene ids, unless the study has been read.
         gene_sets: A GMT file, a list of genes in a file or a mapping from terms to genes; or a list
             of those.
+        sequences: A FASTA file of sequences named by gene, such as promoters, or a list of files.
+        motifs: A file of JASPAR or MEME matrices to seek in the sequences, or a list of files.
         assignment: Earlier modules to compare with, by name: tables or paths of genes and modules.
         cache_dir: A folder that keeps the stages between calls, so a new cut builds no network.
         progress: Called with the current step and its finished share. It may raise `Cancelled`.
@@ -228,7 +232,11 @@ def run(
         <Result: 8 modules of 1,800 genes in 'Control', 'Treated', 'Recovery'>
     """
     reader, parameters = _start(study, samples, gene_map, options)
-    files = (*reader.files.files, *reference_files(gene_sets, assignment or {}))
+    files = (
+        *reader.files.files,
+        *reference_files(gene_sets, assignment or {}),
+        *motif_files(sequences, motifs),
+    )
     edited = isinstance(study, Study) and study.key_as_read not in (None, study.content_key())
     reader = replace(reader, files=replace(reader.files, files=files, outdated=edited))
     with _runner(cache_dir, progress) as runner:

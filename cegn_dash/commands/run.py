@@ -26,6 +26,12 @@ PATH = click.Path(path_type=Path)
     "--gene-sets", type=PATH, multiple=True, help="A GMT file or a list of genes, for enrichment."
 )
 @click.option(
+    "--sequences", type=PATH, multiple=True, help="A FASTA file of sequences named by gene."
+)
+@click.option(
+    "--motifs", type=PATH, multiple=True, help="JASPAR or MEME matrices to seek in the sequences."
+)
+@click.option(
     "--assignment",
     multiple=True,
     metavar="NAME=FILE",

@@ -14,16 +14,8 @@ from cegn_dash.export.seeds import seeded_otherwise
 from cegn_dash.model.errors import InputError
 from cegn_dash.results.result import Result
 
-_PATH_OPTIONS = (
-    "set",
-    "expression",
-    "samples",
-    "gene_map",
-    "gene_sets",
-    "assignment",
-    "out",
-    "cache_dir",
-)
+_PATH_LISTS = ("samples", "gene_sets", "sequences", "motifs")
+_PATH_OPTIONS = ("set", "expression", "gene_map", "assignment", "out", "cache_dir", *_PATH_LISTS)
 
 
 def config_text(result: Result) -> str:
@@ -51,8 +43,8 @@ def config_text(result: Result) -> str:
 def input_paths(inputs: Mapping[str, Any]) -> list[Path]:
     """Return the files that some options name."""
     named = [*inputs.get("set", {}).values(), *inputs.get("assignment", {}).values()]
-    listed = [*inputs.get("samples", []), *inputs.get("gene_sets", []), inputs.get("gene_map")]
-    return [path for path in named + listed if isinstance(path, Path)]
+    listed = [path for name in _PATH_LISTS for path in inputs.get(name, [])]
+    return [path for path in [*named, *listed, inputs.get("gene_map")] if isinstance(path, Path)]
 
 
 def read_config(path: Path) -> dict[str, Any]:
@@ -77,9 +69,9 @@ def read_config(path: Path) -> dict[str, Any]:
 def _beside(config: Path, name: str, value: Any) -> Any:
     if name in ("set", "assignment") and isinstance(value, dict):
         return {key: _beside(config, "a set", item) for key, item in value.items()}
-    if name in ("samples", "gene_sets") and isinstance(value, list):
+    if name in _PATH_LISTS and isinstance(value, list):
         return [_beside(config, "a file", item) for item in value]
-    if name in ("samples", "gene_sets") and isinstance(value, str):
+    if name in _PATH_LISTS and isinstance(value, str):
         return [_beside(config, "a file", value)]
     if name in ("set", "assignment") or not isinstance(value, str):
         shape = 'a table of NAME = "path"' if name in ("set", "assignment") else "a path in quotes"

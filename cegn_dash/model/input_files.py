@@ -9,9 +9,10 @@ from typing import Any, Literal, NamedTuple
 from cegn_dash.model.ids import distinct
 from cegn_dash.model.reading import Assembly, MatrixReading, SheetReading
 
-Role = Literal["matrix", "sheet", "gene_map", "gene_sets", "assignment"]
+Role = Literal["matrix", "sheet", "gene_map", "gene_sets", "assignment", "sequences", "motifs"]
 STUDY_ROLES: tuple[Role, ...] = ("matrix", "sheet", "gene_map")
 """The files that make a study. The others are what its modules are compared with."""
+MOTIF_ROLES: tuple[Role, ...] = ("sequences", "motifs")
 
 
 class Source(NamedTuple):
@@ -81,7 +82,9 @@ class InputFiles:
     @property
     def hashes(self) -> dict[str, str]:
         """The SHA-256 of each file, by its name."""
-        files = self.with_role("matrix", "assignment", "sheet", "gene_sets", "gene_map")
+        files = self.with_role(
+            "matrix", "assignment", "sheet", "gene_sets", "gene_map", *MOTIF_ROLES
+        )
         known = dict.fromkeys((f.location, f.sha256) for f in files if f.location and f.sha256)
         names = distinct(place.name for place, _ in known)
         return {name: content for name, (_, content) in zip(names, known, strict=True)}
@@ -107,6 +110,7 @@ class InputFiles:
             **assembly,
             "gene_sets": listed("gene_sets"),
             "assignment": named("assignment"),
+            **{role: listed(role) for role in MOTIF_ROLES if listed(role)},
         }
 
 

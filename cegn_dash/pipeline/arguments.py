@@ -8,10 +8,12 @@ from typing import Any
 import pandas as pd
 
 from cegn_dash.io.files import fingerprint
+from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import resolve
 from cegn_dash.model.input_files import InputFile, InputFiles, Role, Source
 from cegn_dash.model.reading import Assembly, MatrixReading, SheetReading
 from cegn_dash.pipeline.inputs import Reader
+from cegn_dash.pipeline.motifs import HALF_GIVEN
 
 
 def study_files(sets: Any, samples: Any, gene_map: Any, options: Mapping[str, Any]) -> InputFiles:
@@ -37,6 +39,17 @@ def reference_files(gene_sets: Any, assignments: Mapping[str, Any]) -> list[Inpu
         _extracted(_file(data, "assignment", f"The assignment '{name}'", name))
         for name, data in assignments.items()
     ]
+
+
+def motif_files(sequences: Any, motifs: Any) -> list[InputFile]:
+    """Return the files of sequences and of motifs, which come together or not at all."""
+    given: dict[Role, list[Any]] = {"sequences": _listed(sequences), "motifs": _listed(motifs)}
+    if any(given.values()) and not all(given.values()):
+        raise InputError(str(HALF_GIVEN))
+    files = [_file(data, role, role) for role, listed in given.items() for data in listed]
+    if wrong := [file.role for file in files if file.sha256 is None]:
+        raise InputError(f"Give the {wrong[0]} as the path of a file, or a list of paths.")
+    return files
 
 
 def _file(data: Any, role: Role, label: str, set_name: object = "") -> InputFile:

@@ -9,18 +9,22 @@ import pandas as pd
 from cegn_dash.annotation.species import installed
 from cegn_dash.cache import memoize
 from cegn_dash.io.assignment import as_assignment
+from cegn_dash.io.fasta import read_fasta
 from cegn_dash.io.files import open_table
 from cegn_dash.io.gene_sets import read_collection
 from cegn_dash.io.matrix import as_matrix
+from cegn_dash.io.motifs import read_motifs
 from cegn_dash.io.sheet import as_sheet
 from cegn_dash.io.table import Table
+from cegn_dash.model import motifs
 from cegn_dash.model.errors import InputError, listing
 from cegn_dash.model.gene_sets import Collection
 from cegn_dash.model.ids import distinct
-from cegn_dash.model.input_files import STUDY_ROLES, InputFile, InputFiles
+from cegn_dash.model.input_files import MOTIF_ROLES, STUDY_ROLES, InputFile, InputFiles
 from cegn_dash.model.parameters import Parameters
 from cegn_dash.model.reading import MatrixReading, SheetReading
 from cegn_dash.model.study import Matrix, Prepared, Sheet, Study
+from cegn_dash.pipeline.motifs import HALF_GIVEN, MotifSearch
 from cegn_dash.pipeline.plan import Scan, scan_powers, stage_inputs
 from cegn_dash.pipeline.run import find_modules
 from cegn_dash.pipeline.runner import Runner
@@ -113,6 +117,34 @@ class Reader:
             lambda _: prepared.nbytes,
         )
 
+    def sequences(self, file: InputFile) -> list[motifs.Sequence]:
+        """Return the records of a FASTA file."""
+        return self._step(
+            ("sequences", file.source),
+            lambda: read_fasta(file.source),
+            lambda records: sum(200 + len(record.bases) for record in records),
+        )
+
+    def motif_matrices(self, file: InputFile) -> list[motifs.Motif]:
+        """Return the motifs of a file."""
+        return self._step(
+            ("motifs", file.source), lambda: read_motifs(file.source), lambda m: 1000 * len(m)
+        )
+
+    def motif_search(self, prepared: Prepared) -> MotifSearch | None:
+        """Return the search for the motifs in the sequences, if there are both."""
+        fasta, matrices = map(self.files.with_role, MOTIF_ROLES)
+        if not (fasta and matrices):
+            return None
+
+        def plan() -> MotifSearch:
+            sought = [motif for file in matrices for motif in self.motif_matrices(file)]
+            records = [record for file in fasta for record in self.sequences(file)]
+            return MotifSearch(records, sought, prepared)
+
+        key = ("motif search", prepared, *map(_identity, fasta + matrices))
+        return self._step(key, plan, lambda search: search.size + prepared.nbytes)
+
     def scan(self, parameters: Parameters, runner: Runner) -> Scan:
         """Return the scale-free fit of each power."""
         return scan_powers(stage_inputs(self.prepared(parameters)), parameters, runner)
@@ -123,7 +155,13 @@ class Reader:
             prepared, collections = self.prepared(parameters), self.collections()
             earlier = self.files.with_role("assignment")
             assignments = {file.set_name: self.assignment(file, prepared) for file in earlier}
+            if search := self.motif_search(prepared):
+                search.check_ready(runner)
         fit, settled = find_modules(prepared, parameters, runner, assignments)
+        if search:
+            fit = search.added_to(fit, runner)
+        elif self.files.with_role(*MOTIF_ROLES):
+            fit = replace(fit, notices=(*fit.notices, HALF_GIVEN))
         return Result(prepared, settled, fit, self.files, collections)
 
     def _assemble(self) -> Study:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from cegn_dash.model.arrays import Floats, Ints
+from cegn_dash.model.motifs import MotifSites
 from cegn_dash.model.notices import Notice
 from cegn_dash.modules.eigengenes import Eigengenes
 
@@ -37,3 +38,5 @@ class Fit:
     sample_quality: pd.DataFrame
     notices: tuple[Notice, ...]
     seconds: dict[str, float]
+    motifs: MotifSites | None = None
+    """The sites of motifs in the genes' sequences, if those were given."""

@@ -24,6 +24,7 @@ from cegn_dash.results.design_notices import design_notices
 from cegn_dash.results.enrichment import ModuleEnrichment
 from cegn_dash.results.fit import Fit
 from cegn_dash.results.gene_networks import GeneNetworks, positions_of
+from cegn_dash.results.motifs import module_motifs
 from cegn_dash.results.name_columns import with_name_columns, with_notes_column
 from cegn_dash.results.notes import placed, rewritten
 from cegn_dash.results.other_modules import shared_with_each
@@ -267,6 +268,11 @@ class Result:
         """The gene sets that modules, meta-modules and top genes are enriched for."""
         top_list = self.parameters.statistics.top_list
         return ModuleEnrichment(self.membership, self.networks, self.gene_sets, top_list)
+
+    @property
+    def motifs(self) -> pd.DataFrame | None:
+        """A row a module and motif, as in motifs.csv, or None if no motifs were given."""
+        return module_motifs(self.fit)
 
     def overlap_among(
         self, genes: Iterable[str | int], *, calibrated: bool = True

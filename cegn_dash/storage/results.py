@@ -12,6 +12,7 @@ from cegn_dash import __version__
 from cegn_dash.cache import per_object
 from cegn_dash.model.gene_sets import Collection, Credit, KnownGenes
 from cegn_dash.model.keys import digest
+from cegn_dash.model.motifs import MotifSites
 from cegn_dash.model.notices import Dropped, Notice
 from cegn_dash.model.parameters import Parameters
 from cegn_dash.model.study import Prepared
@@ -23,6 +24,8 @@ from cegn_dash.storage.disk import staged
 from cegn_dash.storage.schema import Setup
 
 _ARRAYS = ("exponents", "curves", "tree", "unmerged", "labels")
+_MOTIF_FACTS = ("ids", "names", "genes")
+_MOTIF_ARRAYS = ("gene_of_row", "composition", "counts", "coefficients")
 
 
 _FORMAT_1_ON_TRAITS = ("trait", "pairs-averaged")
@@ -142,6 +145,9 @@ def stored_result(result: Result) -> Stored:
         "notices": [asdict(notice) for notice in fit.notices],
         "seconds": fit.seconds,
     }
+    if fit.motifs:
+        facts["motifs"] = {name: getattr(fit.motifs, name) for name in _MOTIF_FACTS}
+        arrays |= {f"motif_{name}": getattr(fit.motifs, name) for name in _MOTIF_ARRAYS}
     return Stored(facts, arrays)
 
 
@@ -185,9 +191,24 @@ def load_fit(folder: Path, prepared: Prepared) -> tuple[Fit, Parameters]:
         sample_quality=pd.DataFrame(facts["sample_quality"]),
         notices=tuple(n for n in notices if not n.code.startswith(_FORMAT_1_ON_TRAITS)),
         seconds=facts["seconds"],
+        motifs=_motifs(facts["motifs"], arrays, prepared) if "motifs" in facts else None,
         **{name: arrays[name] for name in _ARRAYS},
     )
     return fit, parameters
+
+
+def _motifs(facts: dict[str, Any], arrays: dict[str, Any], prepared: Prepared) -> MotifSites:
+    sites = MotifSites(**facts, **{name: arrays[f"motif_{name}"] for name in _MOTIF_ARRAYS})
+    genes, motifs = len(sites.genes), len(sites.ids)
+    if (
+        sites.counts.shape != (genes, motifs)
+        or sites.composition.shape != (genes, 3)
+        or (len(sites.names), len(sites.coefficients)) != (motifs, motifs)
+        or sites.gene_of_row.shape != (len(prepared.genes),)
+        or sites.gene_of_row.max() >= genes
+    ):
+        raise ValueError("the sites do not fit their genes")
+    return sites
 
 
 def _genes(ids: list[str]) -> "pd.Index[str]":

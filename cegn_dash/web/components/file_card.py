@@ -13,7 +13,7 @@ from cegn_dash.io.per_sample import JoinedTable
 from cegn_dash.io.sheet import column_names
 from cegn_dash.io.table import Table
 from cegn_dash.io.workbook_reader import WhichPart
-from cegn_dash.model.errors import InputError, abridged, counted
+from cegn_dash.model.errors import InputError, abridged, counted, listing
 from cegn_dash.model.input_files import InputFiles
 from cegn_dash.model.limits import FILE_BYTES
 from cegn_dash.model.reading import READING_FIELDS, part_option
@@ -50,11 +50,17 @@ def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
     parts: list[str] = []
     families: dict[str, Family] = {}
     measures: list[str] = []
+    about = ""
     reader = context.reader
     own = reader.files.files[context.record.setup.files.index(file)]
     try:
         if file.role == "gene_sets":
             Reader(InputFiles((own,)), cached=True).collections()
+        elif file.role == "sequences":
+            records = reader.sequences(own)
+            about = _examples("sequence", [record.header for record in records])
+        elif file.role == "motifs":
+            about = _examples("motif", [motif.name for motif in reader.motif_matrices(own)])
         else:
             table = reader.table(own)
             parts = list(table.worksheets)
@@ -125,7 +131,7 @@ def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
         _preview(table, matrix) if table else None,
         *notice_list(matrix.notices if matrix else ()),
     ]
-    about = _summary(table, matrix) if table else ""
+    about = _summary(table, matrix) if table else about
     return card(
         file.title, *body, tools=tools * context.editable, about=about, key=file.id
     ), problem is None
@@ -225,6 +231,10 @@ def _matrix_controls(
         ),
         _reading(context, file, "species", choices=species),
     ]
+
+
+def _examples(noun: str, names: list[str]) -> str:
+    return f"{counted(len(names), noun)}: {listing(names, 3)}."
 
 
 def _summary(table: Table, matrix: Matrix | None) -> str:

@@ -14,6 +14,8 @@ ROLES = {
     "gene_map": "Gene map",
     "gene_sets": "Gene sets",
     "assignment": "Modules of an earlier run",
+    "sequences": "Sequences of genes",
+    "motifs": "Motifs",
 }
 
 
