@@ -66,5 +66,11 @@ def rates(tests: pd.DataFrame) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    table = {name: rates(null_tests(name, 4000, 200, 100, at)) for at, name in enumerate(DESIGNS)}
+    table = {
+        (genes, name): pd.DataFrame(
+            rates(null_tests(name, genes, 200, 25, seed)) for seed in range(4)
+        ).mean()
+        for genes in (4000, 600)
+        for name in DESIGNS
+    }
     print(pd.DataFrame(table).T.to_string(float_format="{:.2%}".format))

@@ -18,7 +18,7 @@ def jaspar(words=WORDS):
 
 def motif_study():
     """The files by name. The C genes are rich in GC, and 40 of the 60 B genes have the word."""
-    rng, files, records = np.random.default_rng(0), three_modules(), []
+    rng, files, records = np.random.default_rng(1), three_modules(), []
     for at, letter in enumerate("A" * 80 + "B" * 60 + "C" * 40):
         bases = random_dna(rng, 600, np.clip(rng.normal(0.5 + 0.2 * (letter == "C"), 0.08), 0, 0.9))
         word = WORDS["Planted"] * (80 <= at < 120)

@@ -25,7 +25,7 @@ def read_motifs(source: Source) -> list[Motif]:
             f"{source.name} has no motif. Give JASPAR matrices, each under a line such as "
             "'>MA0139.1 CTCF', or a file in MEME's text format."
         )
-    motifs = []
+    motifs: list[Motif] = []
     for record in records:
         header, _, body = record.partition("\n")
         try:

@@ -32,7 +32,10 @@ COLUMNS = (
 ).split()
 _KNOTS = (0.03, 0.15, 0.35, 0.65, 0.85, 0.97), (0.2, 0.5, 0.8), (0.1, 0.35, 0.65, 0.9)
 """The quantiles of GC content, CpG content and log length at which the regression may bend."""
-_RIDGE, _BLOCK, _MOST_STEPS, _LONGEST_STEP = 0.05, 32, 100, 2
+_UNITS = np.array([[0.1], [0.1], [1]])
+"""The changes in them that may double a chance. Scaling by their spread instead would let a few
+bases more, in sequences of one length, explain any enrichment away."""
+_RIDGE, _BLOCK, _MOST_STEPS, _LONGEST_STEP = 0.1, 32, 100, 2
 
 
 def carriers(counts: Ints) -> Flags:
@@ -46,8 +49,7 @@ def regression_terms(composition: Ints) -> Floats:
     """Return genes × terms: a constant, a broken line in each covariate, and GC × length."""
     bases, strong, pairs = composition.T
     covariates = np.array([strong / bases, np.sqrt(pairs / bases), np.log(bases)])
-    spread = np.maximum(covariates.std(axis=1, keepdims=True), 1e-3)
-    scaled = (covariates - covariates.mean(axis=1, keepdims=True)) / spread
+    scaled = (covariates - covariates.mean(axis=1, keepdims=True)) / _UNITS
     bends = [
         np.maximum(np.sign(share - 0.49) * (values - np.quantile(values, share)), 0)
         for values, shares in zip(scaled, _KNOTS, strict=True)
