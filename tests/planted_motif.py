@@ -1,8 +1,12 @@
 """Sequences for the small study, with one motif planted in the module of the B genes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from benchmarks.null_motifs import random_dna
+from cegn_dash.model.motifs import MotifSites
+from cegn_dash.stats.motif_enrichment import fit_carriers
 from tests.small_study import three_modules
 
 WORDS = {"Planted": "TGACGCATCA", "Absent": "ATTCGGAACT", "Rich": "GGCGCCGGGC"}
@@ -24,3 +28,12 @@ def motif_study():
         word = WORDS["Planted"] * (80 <= at < 120)
         records.append(f">{letter}{at}\n{bases[:300].decode()}{word}{bases[300:].decode()}\n")
     return files | {"promoters.fa": "".join(records), "matrices.jaspar": jaspar()}
+
+
+def with_motif(result):
+    """Any result with a site in each gene of its smallest module, and no scan."""
+    rows, genes = np.arange(len(result.labels)), list(result.prepared.genes)
+    counts = (result.labels == result.labels.max()).astype(np.uint8)[:, None]
+    made = np.tile([500, 250, 30], (len(rows), 1))
+    sites = MotifSites(["M0"], ["Planted"], genes, rows, made, counts, fit_carriers(counts, made))
+    return replace(result, fit=replace(result.fit, motifs=sites))
