@@ -49,7 +49,7 @@
   setInterval(() => deliverAll(PAUSE), 200);
   window.addEventListener("pagehide", () => deliverAll(0));
 
-  function NoteField({ saved, target, revision, label, disabled }) {
+  function NoteField({ saved, target, revision, label, disabled, suggestion }) {
     const make = React.createElement;
     const [, update] = React.useReducer((count) => count + 1, 0);
     // From the first key until it is left, the field stays with the genes that it began on.
@@ -76,14 +76,20 @@
       deliver(key);
     }
 
+    function adopt() {
+      onChange({ target: { value: suggestion } });
+      onBlur();
+    }
+
     let status = outcome?.revision ? "Saved" : "";
     if (waiting) status = outcome?.offline ? "Not saved yet. This browser keeps it until the server answers." : "Saving…";
     if (aim.note !== target.note && !waiting) status = "Saved for the genes that were shown when you began. The cut has changed since.";
     const error = waiting && outcome?.error && `Not saved. ${outcome.error}`;
     const shape = target.field === "name" ? { maxLength: 80, autoComplete: "off" } : { rows: 5 };
-    const input = make(target.field === "name" ? "input" : "textarea", { value: text, disabled, onChange, onBlur, ...shape });
+    const input = make(target.field === "name" ? "input" : "textarea", { value: text, placeholder: suggestion ? `Suggested: ${suggestion}` : undefined, disabled, onChange, onBlur, ...shape });
     const hint = make("p", { className: "status", role: "status" }, error ? "" : status);
-    return make(cegn.Frame, { label, hint, error, className: "note" }, input);
+    const offer = suggestion && !text && !disabled && make("button", { type: "button", className: "tool", onClick: adopt }, "Use the suggested name");
+    return make(cegn.Frame, { label, hint: offer ? make("div", { className: "row" }, offer, hint) : hint, error, className: "note" }, input);
   }
 
   window.cegn = Object.assign(window.cegn ?? {}, { NoteField });

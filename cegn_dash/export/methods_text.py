@@ -9,6 +9,7 @@ from cegn_dash.model.errors import counted
 from cegn_dash.model.notices import Dropped, Notice
 from cegn_dash.prep.treatment import TRANSFORMED as TRANSFORM_WORDS
 from cegn_dash.results.result import Result
+from cegn_dash.stats.folding import ALIKE
 
 SOURCES = {
     "Langfelder and Horvath 2007": (
@@ -64,6 +65,7 @@ def methods_paragraph(result: Result) -> str:
         powers=powers_text(result),
         seeds=seeds_text(result),
         codes={notice.code for notice in result.notices},
+        alike=ALIKE,
         grey=int((result.labels == 0).sum()),
     )
     return " ".join(text.split())

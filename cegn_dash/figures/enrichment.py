@@ -1,5 +1,6 @@
 """What gene lists are enriched in."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import numpy as np
@@ -28,9 +29,10 @@ TABLES = {
 }
 TEST = (
     "Fisher's exact test against the analysed genes that the collection annotates, or all of them "
-    "for a single list. The FDR is over the terms of one collection, "
-    "for each list."
+    "for a single list. The FDR is for each list, over the terms of one of your collections or "
+    "over all built-in terms. Near-duplicates fold under their best."
 )
+MODULE_TERMS = 12
 
 
 @figure(Section.TRAITS, 50, example='result, lists="meta"')
@@ -57,25 +59,8 @@ def _dot_plot(
     terms = pd.MultiIndex.from_frame(best[["collection", "term"]]).unique()
     places = terms.get_indexer(pd.MultiIndex.from_frame(sure[["collection", "term"]]))
     shown = sure[places >= 0]
-    strength = -np.log10(np.maximum(shown["fdr"].to_numpy(float), 1e-300))
-    dots: Part = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [lists.index(value) for value in shown[key]],
-        "y": places[places >= 0].tolist(),
-        "marker": {
-            "size": (6 + 13 * np.sqrt(shown["overlap"] / shown["overlap"].max())).tolist(),
-            "color": strength.tolist(),
-            "coloraxis": "coloraxis",
-            "line": OUTLINE,
-        },
-        "hovertext": [
-            f"{plain(row.term, 90)}<br>{plain(row.collection)}<br>"
-            f"{row.overlap} of its {row.term_size} genes, FDR = {row.fdr:.1e}"
-            for row in shown.itertuples()
-        ],
-        "hoverinfo": "text",
-    }
+    across = [lists.index(value) for value in shown[key]]
+    dots = _dots(shown, across, places[places >= 0].tolist())
     if modules:
         dots["meta"] = {"link": "module?panel=function&module={x}", "x": lists}
     slanted = int(0.71 * room_for_names(lists, names))
@@ -88,16 +73,64 @@ def _dot_plot(
             showgrid=True,
             fixedrange=True,
         ),
+        **_term_axes(terms.get_level_values(1).tolist(), dots),
+    }
+    return Chart(name, title, [dots], layout, lambda: shown, min_width=520 + 22 * len(lists))
+
+
+@figure(Section.EACH_MODULE, 25, each_module, example='result, module="blue"')
+def module_enrichment(result: Result, *, module: Module = None) -> Chart:
+    """Draw the top terms of one module."""
+    color, table = chosen_module(result, module), tables.enrichment(result)
+    shown = tables.best_terms(table[table["color"] == color], MODULE_TERMS)
+    if shown.empty:
+        raise NothingToShow(f"No term reaches an FDR of {FDR}")
+    shares = (shown["overlap"] / shown["term_size"]).tolist()
+    dots = _dots(shown, shares, list(range(len(shown))))
+    layout = {
+        "height": 80 + 24 * max(len(shown), 5),
+        "margin": {"t": 10},
+        "xaxis": axis("Share of the term's genes", tickformat=".0%", range=[0, 1.05]),
+        **_term_axes(shown["term"].tolist(), dots),
+    }
+    title = f"The top terms of {result.title(color)}"
+    chart = Chart("module-enrichment", title, [dots], layout, lambda: shown, min_width=700)
+    return chart.with_legend(TEST, "Larger dots share more genes.")
+
+
+def _dots(shown: pd.DataFrame, x: Sequence[float], y: list[int]) -> Part:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "marker": {
+            "size": (6 + 13 * np.sqrt(shown["overlap"] / shown["overlap"].max())).tolist(),
+            "color": (-np.log10(np.maximum(shown["fdr"].to_numpy(float), 1e-300))).tolist(),
+            "coloraxis": "coloraxis",
+            "line": OUTLINE,
+        },
+        "hovertext": [
+            f"{plain(row.term, 90)}<br>{plain(row.collection)}<br>"
+            f"{row.overlap} of its {row.term_size} genes, FDR = {row.fdr:.1e}"
+            for row in shown.itertuples()
+        ],
+        "hoverinfo": "text",
+    }
+
+
+def _term_axes(terms: list[str], dots: Part) -> Part:
+    strongest = min(max(dots["marker"]["color"]), 20.0)
+    return {
         "yaxis": labelled_axis(
-            (plain(term, 62) for _, term in terms),
+            (plain(term, 62) for term in terms),
             downward=True,
             showgrid=True,
             fixedrange=True,
             tickfont={"size": 11},
         ),
-        "coloraxis": color_axis("−log₁₀ FDR", 0, float(min(strength.max(), 20)), REDS, len=120),
+        "coloraxis": color_axis("−log₁₀ FDR", 0, strongest, REDS, len=120),
     }
-    return Chart(name, title, [dots], layout, lambda: shown, min_width=520 + 22 * len(lists))
 
 
 def _each_module_and_column(result: Result) -> list[Variant]:

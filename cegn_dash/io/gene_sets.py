@@ -1,4 +1,4 @@
-"""GMT files and plain lists of genes."""
+"""GMT files, tables of genes and terms, and plain lists of genes."""
 
 import re
 from collections.abc import Mapping
@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from cegn_dash.io.files import open_table, read_text
 from cegn_dash.io.table import ID_WORDS, is_comment
+from cegn_dash.io.term_tables import term_sets
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.gene_sets import Collection
 from cegn_dash.model.ids import distinct, words
@@ -21,7 +22,7 @@ _WORKBOOKS = (".xlsx", ".xls", ".ods")
 
 
 def read_collection(source: Source) -> Collection:
-    """Read a GMT file, a list of genes, or a mapping from terms to genes, in memory or JSON."""
+    """Read a GMT file, a table of terms, a list of genes, or a mapping in memory or JSON."""
     if isinstance(source.data, Mapping):
         return _from_mapping(source.name, source.data)
     if not isinstance(source.data, Path):
@@ -31,8 +32,11 @@ def read_collection(source: Source) -> Collection:
     name = PurePath(source.name.removesuffix(".gz")).stem
     if source.name.lower().endswith(".json"):
         return _from_mapping(name, _json_terms(source))
-    rows = _rows(source)
-    if ".gmt" in source.name.lower() or _looks_like_gmt(rows):
+    lines, named_gmt = _lines(source), ".gmt" in source.name.lower()
+    if not named_gmt and (sets := term_sets(lines)):
+        return Collection.of(name, sets)
+    rows = [line.split("\t") for line in lines if not is_comment(line)]
+    if named_gmt or _looks_like_gmt(rows):
         sets = _gmt_sets(rows)
     else:
         sets = {name: genes} if (genes := _listed_genes(rows)) else {}
@@ -61,15 +65,14 @@ def _json_terms(source: Source) -> dict[str, list[str | int]]:
         ) from None
 
 
-def _rows(source: Source) -> list[list[str]]:
+def _lines(source: Source) -> list[str]:
     if source.name.lower().endswith(_WORKBOOKS):
         table = open_table(source, sheet=True)
         columns = map(table.text, range(len(table.columns)))
         lines = ["\t".join(row) for row in [table.header, *zip(*columns, strict=True)]]
     else:
         lines = read_text(source).replace("\r", "\n").split("\n")
-    filled = (line.rstrip() for line in lines if line.strip() and not is_comment(line))
-    return [line.split("\t") for line in filled]
+    return [line.rstrip() for line in lines if line.strip()]
 
 
 def _looks_like_gmt(rows: list[list[str]]) -> bool:

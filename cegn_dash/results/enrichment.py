@@ -16,13 +16,16 @@ from cegn_dash.model.notices import Notice
 from cegn_dash.model.study import CONSENSUS, Prepared
 from cegn_dash.modules.labels import members
 from cegn_dash.prep.cells import as_levels, natural_key
+from cegn_dash.results.suggested_names import suggested_names
 from cegn_dash.stats.eigengene_networks import EigengeneNetworks
-from cegn_dash.stats.enrichment import Matched, enrichment
+from cegn_dash.stats.enrichment import Matched, built_in_notice, enrichment
 from cegn_dash.stats.membership import Membership
+from cegn_dash.stats.term_sizes import TermSizes
 
 MOST_CATEGORIES = 60
 
-_MATCHED: WeakKeyDictionary[Prepared, WeakKeyDictionary[Collection, Matched]] = WeakKeyDictionary()
+_BySizes = dict[TermSizes, Matched]
+_MATCHED: WeakKeyDictionary[Prepared, WeakKeyDictionary[Collection, _BySizes]] = WeakKeyDictionary()
 """Matching ids takes longer than testing, and a re-cut leaves it as it is."""
 
 
@@ -49,17 +52,28 @@ class ModuleEnrichment:
     @cached_property
     def matched(self) -> list[Matched]:
         """The collections among the analysed genes."""
-        prepared = self.membership.prepared
+        prepared, options = self.membership.prepared, self.membership.parameters.statistics
+        sizes = TermSizes(options.min_term_size, options.max_term_size)
         known = _MATCHED.setdefault(prepared, WeakKeyDictionary())
+        found, annotation = [], prepared.annotation[: len(prepared.genes)]
         for collection in self.collections:
-            if collection not in known:
-                known[collection] = Matched(collection, prepared.annotation[: len(prepared.genes)])
-        return [known[collection] for collection in self.collections]
+            matched = known.get(collection, {}).get(sizes) or Matched(collection, annotation, sizes)
+            known[collection] = {sizes: matched}
+            found.append(matched)
+        return found
 
     @property
     def notices(self) -> list[Notice]:
-        """How well each collection's ids matched."""
-        return [matched.notice for matched in self.matched]
+        """How well each of the user's collections matched, and what was tested of the species'."""
+        own = [matched.notice for matched in self.matched if not matched.built_in]
+        built_in = [matched for matched in self.matched if matched.built_in]
+        return [*own, built_in_notice(built_in)] if built_in else own
+
+    @cached_property
+    def suggested_names(self) -> dict[str, str]:
+        """A short name from its cell type and terms for each module that has any, by its colour."""
+        cell_types = next((matched.name for matched in self.matched if matched.cell_types), None)
+        return suggested_names(self.modules, cell_types)
 
     @cached_property
     def meta_genes(self) -> dict[str, Ints]:

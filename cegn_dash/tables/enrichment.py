@@ -8,6 +8,8 @@ from cegn_dash.catalogue.tables import for_each, table
 from cegn_dash.model.thresholds import FDR
 from cegn_dash.results.enrichment import ModuleEnrichment
 from cegn_dash.results.result import Result
+from cegn_dash.stats.cell_types import CELL_TYPES
+from cegn_dash.stats.enrichment import FOLDED
 from cegn_dash.tables.traits import Asked, asked_traits
 
 TOP_TERMS = 3
@@ -81,9 +83,16 @@ def top_terms(result: Result) -> pd.DataFrame:
 
 
 def best_terms(terms: pd.DataFrame, most: int) -> pd.DataFrame:
-    """Return the surest terms of each list, among those under the FDR's threshold."""
-    sure = terms[terms["fdr"] < FDR].sort_values("p", kind="stable")
-    return sure.groupby(terms.columns[0]).head(most).sort_index()
+    """Return the surest heads of each list, among those under the FDR's threshold.
+
+    Many studies describe the same cells, so cell types take at most a third of the places.
+    """
+    sure = terms[(terms["fdr"] < FDR) & (terms[FOLDED] == "")].sort_values("p", kind="stable")
+    place = sure.groupby([terms.columns[0], "collection"]).cumcount()
+    sure = sure[(sure["collection"] != CELL_TYPES) | (place < max(most // 3, 1))]
+    best = sure.groupby(terms.columns[0]).head(most)
+    lists = pd.Index(terms.iloc[:, 0].unique())
+    return best.iloc[lists.get_indexer(pd.Index(best.iloc[:, 0])).argsort(kind="stable")]
 
 
 def _tested(result: Result) -> ModuleEnrichment:

@@ -49,30 +49,41 @@ def module_table(result: Result) -> pd.DataFrame:
         terms = best_terms(result.enrichment.modules, 1).set_index("color")
         table["top_term"] = table["color"].map(terms["term"]).fillna("")
         table["top_term_fdr"] = table["color"].map(terms["fdr"]).astype(float)
+        names = result.enrichment.suggested_names
+        table["suggested_name"] = [names.get(color, "") for color in result.colors]
     for name, values in _evidence(result.evidence).items():
         table[name] = table["color"].map(values)
-    symbols = result.prepared.symbols
-    table["top_hubs"] = [
-        ", ".join(symbols[g] or g for g in genes) for genes in result.membership.top_hubs
-    ]
+    table["top_hubs"] = [", ".join(hubs) for hubs in hub_names(result)]
     if result.comparisons.scores.drivers:
         table["driven_by"] = table["color"].map(result.comparisons.scores.driven_by)
     return table
+
+
+def hub_names(result: Result) -> list[list[str]]:
+    """Return each module's top hubs, by their symbols where they have any."""
+    symbols = result.prepared.symbols
+    return [[symbols[gene] or gene for gene in genes] for genes in result.membership.top_hubs]
+
+
+def suggestions(result: Result) -> dict[str, str]:
+    """Return the suggested names, marked as such, of the modules that the user has not named."""
+    suggested = result.enrichment.suggested_names
+    return {color: f"{name}?" for color, name in suggested.items() if color not in result.names}
 
 
 @catalogue.table(report=(10, "Modules"), whole=True)
 def module_sizes(result: Result) -> pd.DataFrame:
     """Return the module table's columns on size, variance and preservation."""
     table = module_table(result)
-    return table[
-        [name for name in table.columns if name not in _TRUST and not name.startswith("top_")]
-    ]
+    elsewhere = [*_TRUST, *module_meaning(result).columns[1:]]
+    return table[[name for name in table.columns if name not in elsewhere]]
 
 
 @catalogue.table(report=(30, "What the modules follow and hold"), whole=True)
 def module_meaning(result: Result) -> pd.DataFrame:
     """Return the module table's columns on traits, terms and hubs."""
-    return module_table(result).filter(regex="^(color$|top_)")
+    table = module_table(result)
+    return table[[*table.filter(regex="^(color|suggested_name)$"), *table.filter(regex="^top_")]]
 
 
 @catalogue.table(report=(40, "How far the modules can be trusted"), whole=True)

@@ -30,9 +30,12 @@ class Field(_Scripted):
 
 
 class NoteField(_Scripted):
-    """A field of a note, which posts each `Draft` to the `url` of its `target`."""
+    """A field of a note, which posts each `Draft` to the `url` of its `target`.
 
-    _prop_names = "id saved target revision label disabled".split()
+    While it is empty it shows its `suggestion`, with a button that takes it.
+    """
+
+    _prop_names = "id saved target revision label disabled suggestion".split()
 
 
 class Search(_Scripted):

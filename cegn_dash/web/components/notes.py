@@ -71,9 +71,14 @@ def _fields(context: ScreenContext, note: Note, color: str = "") -> list[Node]:
         "color": color,
     }
     shared = {"revision": context.record.revision, "disabled": not context.editable}
+    suggested = {"name": context.result.enrichment.suggested_names.get(color, "")}
     return [
         NoteField(
-            label=label, saved=getattr(note, field), target=target | {"field": field}, **shared
+            label=label,
+            saved=getattr(note, field),
+            target=target | {"field": field},
+            suggestion=suggested.get(field, ""),
+            **shared,
         )
         for field, label in {"name": "Name", "text": "Notes"}.items()
     ]

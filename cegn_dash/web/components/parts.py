@@ -11,7 +11,8 @@ from dash import html
 
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.spelling import in_words
-from cegn_dash.modules.colors import color_hex
+from cegn_dash.modules.colors import color_hex, titled
+from cegn_dash.tables.module_table import suggestions
 from cegn_dash.web import ids
 from cegn_dash.web.components.inputs import Field
 from cegn_dash.web.context import ScreenContext
@@ -129,9 +130,9 @@ def module_label(color: str, name: str = "") -> Node:
 def module_tabs(context: ScreenContext) -> Node:
     """Offer the modules, by their names, as a choice that lives in the URL."""
     result = context.result
-    return tabs(
-        context, "module", {color: result.title(color) for color in result.colors}, "Module"
-    )
+    names = suggestions(result) | result.names
+    titles = {color: titled(color, names.get(color, "")) for color in result.colors}
+    return tabs(context, "module", titles, "Module")
 
 
 def tabs(
@@ -157,7 +158,8 @@ def tabs(
         return None
     if sum(len(text) + 4 for text in labels.values()) <= 80 and len(labels) <= most:
         return dmc.SegmentedControl(**shared)
-    return dmc.Select(**shared, allowDeselect=False, searchable=True, w=220)
+    width = 340 if max(map(len, labels.values()), default=0) > 30 else 220
+    return dmc.Select(**shared, allowDeselect=False, searchable=True, w=width)
 
 
 def picker(

@@ -8,6 +8,7 @@ import pandas as pd
 
 from cegn_dash.figures import enrichment as figures
 from cegn_dash.model.thresholds import LISTED_P
+from cegn_dash.stats.enrichment import FOLDED
 from cegn_dash.tables import enrichment as tables
 from cegn_dash.web.components.catalogued import figure_card, table_link, table_of
 from cegn_dash.web.components.controls import form, option
@@ -39,6 +40,7 @@ _COLUMNS = {
     ),
     "genes": Column("Shared genes", "wide"),
     "collection": Column("Collection"),
+    FOLDED: Column("Folded under", "wide", help="A better term with much the same shared genes"),
 }
 
 
@@ -73,19 +75,24 @@ def of_module(context: ScreenContext, color: str) -> list[Node]:
     top_only = context.choice("list", list(lists)) == "top"
     terms = partial(tables.module_terms, module=color, top_genes=top_only)
     table = table_of(context, terms)
-    if context.choice("side", list(sides)) == "under":
+    under = context.choice("side", list(sides)) == "under"
+    folds = {"heads": "Without near-duplicates", "all": "All terms"}
+    whole = under or context.choice("terms", list(folds)) == "all"
+    if under:
         table = table.drop(columns="bonferroni").assign(p=table["p_under"], fdr=table["fdr_under"])
     tools = [
         tabs(context, "list", lists, "Gene list"),
         tabs(context, "side", sides, "Direction"),
+        tabs(context, "terms", folds, "Terms") if not under and table[FOLDED].any() else None,
         table_link(context, "This table", terms),
     ]
     length = top_only and not result.enrichment.category_columns
     return [
+        figure_card(context, partial(figures.module_enrichment, module=color), optional=True),
         card(
             f"Enrichment of {result.title(color)}",
             form(option(context, "top_list")) if length else None,
-            term_grid("terms", table),
+            term_grid("terms", table, whole=whole),
             *notice_list(result.enrichment.notices),
             tools=tools,
             about=figures.TEST,
@@ -94,11 +101,13 @@ def of_module(context: ScreenContext, color: str) -> list[Node]:
     ]
 
 
-def term_grid(name: str, table: pd.DataFrame, **first: Column) -> Node:
-    """List the terms with a small p, best first."""
+def term_grid(name: str, table: pd.DataFrame, *, whole: bool = False, **first: Column) -> Node:
+    """List the terms with a small p, best first: the heads alone, unless `whole`."""
     rows = table[table["p"] < LISTED_P].sort_values("p", kind="stable")
     if rows.empty:
-        return hint(f"No term has a p under {LISTED_P}.")
+        return hint("No term stands out.")
+    if not whole or not rows[FOLDED].any():
+        rows = rows[rows[FOLDED] == ""].drop(columns=FOLDED)
     if table["collection"].nunique() == 1:
         rows = rows.drop(columns="collection")
     return grid(name, rows, first | _COLUMNS, height=480)
@@ -129,8 +138,8 @@ def _categories(context: ScreenContext, color: str) -> Node:
 def no_gene_sets(context: ScreenContext) -> Node:
     """Say how to get gene sets."""
     text = (
-        "Upload a GMT file (GO, Reactome, MSigDB) or a plain list of genes on the Data screen. "
-        "The modules stay as they are."
+        "Upload a GMT file (GO, Reactome, MSigDB), a table of genes and terms (eggNOG, BioMart) or "
+        "a plain list of genes on the Data screen. The modules stay as they are."
     )
     return empty(
         "There are no gene sets yet",

@@ -15,6 +15,7 @@ from cegn_dash.figures.module_heatmap import module_heatmap
 from cegn_dash.figures.stability import stability_curve
 from cegn_dash.modules.colors import GREY
 from cegn_dash.tables import genes_and_modules as tables
+from cegn_dash.tables.module_table import suggestions
 from cegn_dash.web.components.catalogued import figure_card, table_link
 from cegn_dash.web.components.grid import Column, grid
 from cegn_dash.web.components.notes import notes_card
@@ -67,10 +68,11 @@ def render(context: ScreenContext) -> list[Node]:
     panel = context.choice("panel", list(_PANELS))
     others = {"traits": gene_significance.render, "function": enrichment.of_module}
     body = others[panel](context, color) if panel in others else _overview(context, color)
+    suggested = suggestions(result).get(color, "")
     return [
         heading(
-            module_label(color, result.names.get(color, "")),
-            "What is this module?",
+            module_label(color, result.names.get(color, suggested)),
+            "What is this module?" + " Its terms suggest this name." * bool(suggested),
             stats(numbers),
             module_tabs(context),
         ),

@@ -15,7 +15,7 @@ from cegn_dash.results.result import Result, with_notes
 from cegn_dash.stats.shared_genes import moved_genes, shared_genes
 from cegn_dash.stats.stability import RULE
 from cegn_dash.tables import genes_and_modules as tables
-from cegn_dash.tables.module_table import module_table
+from cegn_dash.tables.module_table import module_table, suggestions
 from cegn_dash.web.components.catalogued import figure_card, table_link, table_of
 from cegn_dash.web.components.controls import form, option
 from cegn_dash.web.components.grid import Column, grid
@@ -177,6 +177,9 @@ def _table(context: ScreenContext) -> Node:
             "Module", "module", lambda line: context.link("module", module=line["color"])
         ),
         "name": Column("Name"),
+        "suggested_name": Column(
+            "Suggested name", "wide", help="From its enriched terms, until you name it", width=290
+        ),
         "size": Column("Genes", "count"),
         "verdict": Column(
             "Verdict", link=lambda line: context.link("stability", module=line["color"]), help=RULE
@@ -232,8 +235,13 @@ def _table(context: ScreenContext) -> Node:
         "notes": Column("Notes", "wide"),
     }
     notes = table["color"].map({color: note.text for color, note in result.module_notes.items()})
-    written = {key: texts for key, texts in {"name": names, "notes": notes}.items() if texts.any()}
-    shown = table.assign(**written)
+    texts = {
+        "name": names,
+        "suggested_name": table["color"].map(suggestions(result)),
+        "notes": notes,
+    }
+    written = {key: cells.fillna("") for key, cells in texts.items() if cells.any()}
+    shown = table.drop(columns="suggested_name", errors="ignore").assign(**written)
     files = [
         table_link(context, "This table", module_table),
         table_link(context, "Genes and their modules", tables.modules),
