@@ -65,9 +65,8 @@ def cost(genes: int) -> None:
         for name, work in steps.items():
             bare = min(seconds(work, terms=False) for _ in range(3))
             first, *later = (seconds(work, terms=True) - bare for _ in range(3))
-            print(
-                f"| {name} | {bare:.2f} s | {first:.2f} s | {min(later):.2f} s | {first / run:.1%} |"
-            )
+            times = " | ".join(f"{s:.2f} s" for s in (bare, first, min(later)))
+            print(f"| {name} | {times} | {first / run:.1%} |")
         print(f"\nenrichment.csv: {Path(folder, 'out/enrichment.csv').stat().st_size / 1e6:.1f} MB")
 
 

@@ -24,6 +24,7 @@ _KEY = re.compile(
 )
 _CAPITALS = re.compile(r".|[A-Z]{0,6}\d.*|NKT?|[CP]?DC|SMC|OPC|RPE|HSC|MAIT|ILC|PFC|CTX")
 _NUMBERING = re.compile(r"( subtype)? \d+\b|(?<=[a-z])\d\b")
+_MARKERS = re.compile(r"^(\w+ (pos|neg|high) |\w*\d\w* )++(?!cells?$|(\w+ )*positive|week)")
 _PLURALS = {
     r"(cyte|blast|phil|phage|euron)s?( cells?)?$": r"\1s",
     r" cell$": " cells",
@@ -43,16 +44,17 @@ def readable(key: str) -> str:
 
 
 def cell_of(term: str) -> str:
-    """Return the cells of a `readable` signature, without the study and its numbering.
+    """Return the cells of a `readable` signature, without the study, numbers and marker genes.
 
     It is "" for the genes that change as a cell ages, which do not mark that cell.
     """
     cell = _NUMBERING.sub("", term.partition(" (")[0])
     if cell.endswith(" ageing"):
         return ""
+    cell = _MARKERS.sub("", cell)
     for ending, plural in _PLURALS.items():
         cell = re.sub(ending, plural, cell)
-    return cell
+    return cell[:1].upper() + cell[1:]
 
 
 def _in_words(key: str) -> str:

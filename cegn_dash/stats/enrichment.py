@@ -94,7 +94,7 @@ class Matched:
         annotated = np.bincount(gene, minlength=self.analysed) > 0
         self.matched = int(annotated.sum())
 
-        self.smallest, self.largest = (sizes or TermSizes()).limits(collection, self.analysed)
+        self.smallest, self.largest = (sizes or TermSizes()).limits(collection, self.matched)
         counts = np.bincount(term, minlength=len(collection.terms))
         tested = (counts >= self.smallest) & (counts <= (self.largest or self.analysed))
         self.terms, self.sizes = np.array(collection.terms, object)[tested], counts[tested]

@@ -11,8 +11,8 @@ FEWEST_GENES = 3
 """The smallest term of a small collection."""
 MANY_TERMS = 200
 """A collection with more terms is large."""
-SMALLEST, LARGEST, LARGEST_SHARE = 10, (50, 500), 0.05
-"""The terms of a large collection. The largest is a share of the analysed genes, within bounds."""
+SMALLEST, LARGEST, LARGEST_SHARE = 10, (50, 500), 0.1
+"""The terms of a large collection. The largest is a share of its background, within bounds."""
 
 
 class TermSizes(NamedTuple):
@@ -21,7 +21,7 @@ class TermSizes(NamedTuple):
     smallest: int | Literal["auto"] = "auto"
     largest: int | Literal["auto", "all"] = "auto"
 
-    def limits(self, collection: Collection, analysed: int) -> tuple[int, int | None]:
+    def limits(self, collection: Collection, background: int) -> tuple[int, int | None]:
         """Return the fewest and the most analysed genes of a term that is tested.
 
         A single list is always tested. A large term of an ontology is vague, but a large signature
@@ -37,5 +37,5 @@ class TermSizes(NamedTuple):
             return smallest, self.largest
         if self.largest == "all" or not large or holds_cell_types(collection):
             return smallest, None
-        largest = int(np.clip(LARGEST_SHARE * analysed, *LARGEST))
+        largest = int(np.clip(LARGEST_SHARE * background, *LARGEST))
         return smallest, largest if largest > smallest else None
