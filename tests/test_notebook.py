@@ -201,7 +201,7 @@ def test_any_figure_of_any_result_is_drawn_or_refused_in_words(options):
 
 
 def test_terms_of_one_name_in_two_collections_get_a_dot_each():
-    both = [{"Cell cycle": [f"G{k}" for k in range(n)]} for n in (20, 30)]
+    both = [{"Cell cycle": [f"G{k}" for k in range(n, n + 20)]} for n in (0, 15)]
     figure = cegn.pl.enrichment(cegn.run(tables()[0], gene_sets=both, power=12))
     assert figure.data[0].y == (0, 1)
 

@@ -10,6 +10,7 @@ def test_the_liver_has_modules_for_mitosis_immunity_and_sterols(shared):
     result = cegn_dash.run(
         {sex: data / "mouse-liver" / f"Liver{sex}3600.csv" for sex in ("Female", "Male")},
         gene_sets=data / "gene-sets" / "GO_BP_mouse_symbols_by_orthology.gmt",
+        max_term_size=500,
         exclude_sample="F2_221",
     )
     table = result.enrichment.modules.sort_values("p").drop_duplicates("term").set_index("term")

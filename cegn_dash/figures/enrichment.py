@@ -73,7 +73,7 @@ def _dot_plot(
             showgrid=True,
             fixedrange=True,
         ),
-        **_term_axes(terms.get_level_values(1).tolist(), dots),
+        **_term_axes(terms.get_level_values(1).tolist(), dots, 20),
     }
     return Chart(name, title, [dots], layout, lambda: shown, min_width=520 + 22 * len(lists))
 
@@ -91,7 +91,7 @@ def module_enrichment(result: Result, *, module: Module = None) -> Chart:
         "height": 80 + 24 * max(len(shown), 5),
         "margin": {"t": 10},
         "xaxis": axis("Share of the term's genes", tickformat=".0%", range=[0, 1.05]),
-        **_term_axes(shown["term"].tolist(), dots),
+        **_term_axes(shown["term"].tolist(), dots, np.inf),
     }
     title = f"The top terms of {result.title(color)}"
     chart = Chart("module-enrichment", title, [dots], layout, lambda: shown, min_width=700)
@@ -119,8 +119,8 @@ def _dots(shown: pd.DataFrame, x: Sequence[float], y: list[int]) -> Part:
     }
 
 
-def _term_axes(terms: list[str], dots: Part) -> Part:
-    strongest = min(max(dots["marker"]["color"]), 20.0)
+def _term_axes(terms: list[str], dots: Part, reddest: float) -> Part:
+    strongest = min(max(dots["marker"]["color"]), reddest)
     return {
         "yaxis": labelled_axis(
             (plain(term, 62) for term in terms),

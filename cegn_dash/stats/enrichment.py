@@ -184,7 +184,9 @@ class Matched:
         row_of_term, shown = np.zeros(len(kept), np.int64), kept[hits.term]
         row_of_term[rows] = np.arange(len(rows))
         row, gene = row_of_term[hits.term[shown]], self._probe[hits.gene[shown]]
-        names = self._names[gene[np.argsort(row, kind="stable")]].tolist()
+        # NumPy sorts short integers by radix, which is much faster.
+        order = np.argsort(row.astype(np.min_scalar_type(len(rows))), kind="stable")
+        names = self._names[gene[order]].tolist()
         spans = zip(both.cumsum().tolist(), both.tolist(), strict=True)
         columns = {name: values[rows] for name, values in numbers.items()} | {
             "collection": np.full(len(rows), self.name, object),

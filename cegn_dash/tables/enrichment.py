@@ -92,7 +92,7 @@ def best_terms(terms: pd.DataFrame, most: int) -> pd.DataFrame:
     sure = sure[(sure["collection"] != CELL_TYPES) | (place < max(most // 3, 1))]
     best = sure.groupby(terms.columns[0]).head(most)
     lists = pd.Index(terms.iloc[:, 0].unique())
-    return best.iloc[lists.get_indexer(pd.Index(best.iloc[:, 0])).argsort(kind="stable")]
+    return best.take(lists.get_indexer(pd.Index(best.iloc[:, 0])).argsort(kind="stable"))
 
 
 def _tested(result: Result) -> ModuleEnrichment:

@@ -130,7 +130,8 @@ def test_without_names_the_catalogue_adds_nothing(results, study):
     bare = [result.with_names(dict.fromkeys(NAMES, "")) for result in results]
     for name, entry in tables().items():
         if name != "notes":
-            assert not made(entry, bare, study).columns.str.endswith("_name").any()
+            columns = made(entry, bare, study).columns.drop("suggested_name", errors="ignore")
+            assert not columns.str.endswith("_name").any()
 
 
 def test_two_results_each_keep_their_own_names(results):

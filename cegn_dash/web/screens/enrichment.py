@@ -18,6 +18,7 @@ from cegn_dash.web.components.parts import (
     button,
     card,
     empty,
+    folded,
     hint,
     link_button,
     notice_list,
@@ -55,8 +56,10 @@ def overview(context: ScreenContext) -> list[Node]:
         tabs(context, "lists", kinds, "Gene lists"),
         table_link(context, "All terms", figures.TABLES[kind]),
     ]
+    sizes = (option(context, name, explain=True) for name in ("min_term_size", "max_term_size"))
     return [
         figure_card(context, partial(figures.enrichment, lists=kind), tools=tools),
+        folded("Sizes of terms", form(*sizes)),
         *notice_list(result.enrichment.notices),
         _library(context),
     ]
