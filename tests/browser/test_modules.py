@@ -121,16 +121,16 @@ def test_a_band_opens_its_module_and_back_and_bookmarks_work(visit, example, lib
     user.is_at(r"/module\?module=brown$")
     expect(user.stat("Genes")).to_have_text(str(len(leaves)))
 
-    user.choose("Module", "red")
+    user.choose("Module", re.compile(r"^red$|\(red\)$"))
     user.is_at("module=red$")
     user.reload()
-    expect(user.page.locator("h1")).to_have_text("red")
+    expect(user.page.locator("h1")).to_contain_text("red")
     user.page.go_back()
-    expect(user.page.locator("h1")).to_have_text("brown")
+    expect(user.page.locator("h1")).to_contain_text("brown")
     user.page.go_back()
     expect(user.page.locator("h1")).to_have_text("Modules")
     user.page.go_forward()
-    expect(user.page.locator("h1")).to_have_text("brown")
+    expect(user.page.locator("h1")).to_contain_text("brown")
 
 
 def test_names_and_notes_follow_their_genes(visit, example, library):

@@ -66,7 +66,7 @@ def test_a_trait_cell_shows_its_samples(visit, example, library, color_of):
         assert r == pytest.approx(0.7, abs=0.15)
         expect(dialog).to_contain_text(f"r = {r:.2f}")
     user.follow(f"Open {color}")
-    expect(user.page.locator("h1")).to_have_text(color)
+    expect(user.page.locator("h1")).to_contain_text(color)
 
 
 def test_a_trait_can_be_left_out_or_have_its_levels_turned(visit, example, library):

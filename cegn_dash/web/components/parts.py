@@ -159,7 +159,7 @@ def tabs(
     if sum(len(text) + 4 for text in labels.values()) <= 80 and len(labels) <= most:
         return dmc.SegmentedControl(**shared)
     width = 340 if max(map(len, labels.values()), default=0) > 30 else 220
-    return dmc.Select(**shared, allowDeselect=False, searchable=True, w=width)
+    return dmc.Select(**shared, allowDeselect=False, searchable=True, w=width, maw="100%")
 
 
 def picker(
