@@ -148,7 +148,7 @@ def test_names_and_notes_follow_their_genes(visit, example, library):
     assert [row["Module"] for row in user.rows("modules") if row["Name"]] == [new_color]
     user.follow(new_color)
     expect(user.field("Notes")).to_have_value("Ask about diet")
-    user.tab("blue")
+    user.choose("Module", re.compile(r"^blue$|\(blue\)$"))
     expect(user.field("Notes")).to_have_value("")
 
 
