@@ -13,14 +13,17 @@ from cegn_dash.api import Prepared as Prepared
 from cegn_dash.api import Result as Result
 from cegn_dash.api import Scan as Scan
 from cegn_dash.api import Study as Study
+from cegn_dash.api import add_species as add_species
 from cegn_dash.api import compare as compare
 from cegn_dash.api import example_gene_sets as example_gene_sets
 from cegn_dash.api import example_study as example_study
 from cegn_dash.api import example_trial as example_trial
+from cegn_dash.api import list_species as list_species
 from cegn_dash.api import load as load
 from cegn_dash.api import methods_text as methods_text
 from cegn_dash.api import module_graph as module_graph
 from cegn_dash.api import plots as plots
+from cegn_dash.api import remove_species as remove_species
 from cegn_dash.api import simulate as simulate
 from cegn_dash.api import to_anndata as to_anndata
 from cegn_dash.api import write as write
@@ -34,10 +37,12 @@ __all__ = [
     "Result",
     "Scan",
     "Study",
+    "add_species",
     "compare",
     "example_gene_sets",
     "example_study",
     "example_trial",
+    "list_species",
     "load",
     "methods_text",
     "module_graph",
@@ -45,6 +50,7 @@ __all__ = [
     "plots",
     "prepare",
     "read_study",
+    "remove_species",
     "run",
     "sample_quality",
     "scan_powers",
@@ -215,6 +221,8 @@ def run(
     samples: Any = None,
     gene_map: Any = None,
     gene_sets: Any = None,
+    sequences: Any = None,
+    motifs: Any = None,
     assignment: Mapping[str, Any] | None = None,
     cache_dir: str | PathLike[str] | None = None,
     progress: Callable[[str, float], None] = ...,
@@ -302,6 +310,8 @@ def run(
         gene_map: A table that pairs the sets' gene ids, unless the study has been read.
         gene_sets: A GMT file, a list of genes in a file or a mapping from terms to genes; or a list
             of those.
+        sequences: A FASTA file of sequences named by gene, such as promoters, or a list of files.
+        motifs: A file of JASPAR or MEME matrices to seek in the sequences, or a list of files.
         assignment: Earlier modules to compare with, by name: tables or paths of genes and modules.
         cache_dir: A folder that keeps the stages between calls, so a new cut builds no network.
         progress: Called with the current step and its finished share. It may raise `Cancelled`.
@@ -653,6 +663,7 @@ def table(result: Result, name: str, **choices: Any) -> DataFrame:
     - `missing_values`: How many values of each trait were read as missing, and from which
       marks.
     - `module_meaning`: The module table's columns on traits, terms and hubs.
+    - `module_motifs` (`module`): The motifs of one module.
     - `module_preservation`: The preservation of each set's own modules in the others.
     - `module_shift`: How far each module is shifted between sets of one matrix.
     - `module_sizes`: The module table's columns on size, variance and preservation.
@@ -663,6 +674,7 @@ def table(result: Result, name: str, **choices: Any) -> DataFrame:
       by kME.
     - `module_trust`: The module table's columns from resampling.
     - `modules`: Each gene's module.
+    - `motifs`: Each module's sites of each motif, against those expected (Mason, Table 5).
     - `network_density`: The density of each set's eigengene network.
     - `network_test`: The p of D and of each module's C.
     - `notes`: The user's names and remarks, by the module that their genes now form.
@@ -689,6 +701,7 @@ def table(result: Result, name: str, **choices: Any) -> DataFrame:
     - `surest_hazards`: The hazard ratios, surest first.
     - `survival`: Each module's hazard ratio, for one standard deviation, for each censored
       outcome.
+    - `top_motifs`: Each module's surest few motifs.
     - `top_terms`: Each module's surest few terms.
     - `trait_differences`: How much stronger each module's link to each trait is in one set
       than in another.

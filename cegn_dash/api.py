@@ -16,6 +16,7 @@ from typing import Any
 
 import pandas as pd
 
+from cegn_dash.annotation.adding import add_species, list_species, remove_species
 from cegn_dash.catalogue import tables as catalogue
 from cegn_dash.catalogue.subjects import check_subjects
 from cegn_dash.export.graphs import module_graph
@@ -52,16 +53,19 @@ __all__ = [
     "Result",
     "Scan",
     "Study",
+    "add_species",
     "compare",
     "example_gene_sets",
     "example_study",
     "example_trial",
+    "list_species",
     "load",
     "methods_text",
     "module_graph",
     "plots",
     "prepare",
     "read_study",
+    "remove_species",
     "run",
     "sample_quality",
     "scan_powers",

@@ -24,12 +24,14 @@ __all__ = [
     "merge_tree",
     "meta_modules",
     "module_change",
+    "module_enrichment",
     "module_groups",
     "module_heatmap",
     "module_pair",
     "module_preservation",
     "module_shift",
     "module_trait",
+    "motifs",
     "overall_preservation",
     "permutation_test",
     "power_scan",
@@ -272,6 +274,17 @@ def module_change(result: Result, *, module: str | None = None, trait: str | Non
         >>> figure = cegn.pl.module_change(trial, module="turquoise", trait="responder")
     """
 
+def module_enrichment(result: Result, *, module: str | None = None) -> Figure:
+    """Draw the top terms of one module.
+
+    Args:
+        result: An analysis.
+        module: A module's colour; by default, the largest.
+
+    Example:
+        >>> figure = cegn.pl.module_enrichment(result, module="blue")
+    """
+
 def module_groups(
     result: Result, *, module: str | None = None, column: str | None = None
 ) -> Figure:
@@ -345,6 +358,16 @@ def module_trait(result: Result, *, module: str | None = None, trait: str | None
 
     Example:
         >>> figure = cegn.pl.module_trait(result, module="turquoise", trait="weight")
+    """
+
+def motifs(result: Result) -> Figure:
+    """Draw the top motifs of each module against all modules.
+
+    Args:
+        result: An analysis.
+
+    Example:
+        >>> figure = cegn.pl.motifs(result)
     """
 
 def overall_preservation(result: Result, *, traits: str | Sequence[str] = ()) -> Figure:

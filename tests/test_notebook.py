@@ -39,7 +39,7 @@ def names():
     page = (Path(__file__).parents[1] / "docs" / "reference.md").read_text("utf-8")
     found = {}
     exec(page.split("```python\n")[1].partition("```")[0], found)
-    return found
+    return found | {"result": with_motif(found["result"])}
 
 
 @pytest.fixture(scope="module")

@@ -48,6 +48,7 @@ PATH = click.Path(path_type=Path)
 def run(config: Path | None, **typed: Any) -> None:
     """Find the modules that sets share, and write them with their eigengene networks."""
     from cegn_dash import api
+    from cegn_dash.commands.summary import module_lines
     from cegn_dash.export.config import input_paths, read_config
     from cegn_dash.export.results_folder import check_ready
 
@@ -73,6 +74,8 @@ def run(config: Path | None, **typed: Any) -> None:
     grey = int((result.labels == 0).sum())
     modules, genes = counted(len(result.colors), "module"), counted(len(result.labels), "gene")
     click.echo(f"{modules} from {genes} ({grey:,} grey), written to {out}")
+    for line in module_lines(result):
+        click.echo(line)
     for first, second, density, baseline in result.networks.density.itertuples(index=False):
         click.echo(f"{first} and {second}: D = {density:.3f}, against {baseline:.3f} by chance")
 

@@ -75,9 +75,9 @@ class Matched:
             cells = keys = annotation[self.column].to_numpy(object)
             self.listed = len(theirs)
         else:
-            theirs = np.array(_keys(collection.genes), object)
+            theirs = np.array(gene_keys(collection.genes), object)
             listed = set(theirs) - {""}
-            self.column, cells, best = _best_column(annotation, listed)
+            self.column, cells, best = best_column(annotation, listed)
             keys, self.listed = np.array(best, object), len(listed)
 
         self._gene_of_probe, ours = pd.factorize(np.where(keys == "", np.array(None), keys))
@@ -267,12 +267,12 @@ def _stacked(parts: list[dict[str, Array]]) -> dict[str, Array]:
     return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
 
 
-def _best_column(annotation: pd.DataFrame, listed: set[str]) -> tuple[str, Array, list[str]]:
+def best_column(annotation: pd.DataFrame, listed: set[str]) -> tuple[str, Array, list[str]]:
     """Return the name, cells and keys of the column that has most of the listed genes."""
     columns = [("id", annotation.index.to_numpy(object))]
     columns += _id_parts(annotation.index.tolist())
     columns += [(str(name), cells.to_numpy(object)) for name, cells in annotation.items()]
-    keyed = [(name, cells, _keys(cells)) for name, cells in columns]
+    keyed = [(name, cells, gene_keys(cells)) for name, cells in columns]
     candidates = [keyed[0], *(column for column in keyed[1:] if _names_genes(column[2]))]
     return max(candidates, key=lambda candidate: len(listed.intersection(candidate[2])))
 
@@ -303,7 +303,7 @@ def _distinct_pairs(gene: Ints, term: Ints) -> tuple[Ints, Ints]:
     return np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], terms)
 
 
-def _keys(names: Iterable[str]) -> list[str]:
+def gene_keys(names: Iterable[str]) -> list[str]:
     """Ignore case, an Ensembl version, and all but the first of several names in one cell."""
     keys = (name.strip().strip('"').casefold() for name in names)
     keys = (key if key.isalnum() else _VERSION.sub(r"\1", _SEVERAL.sub("", key)) for key in keys)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from cegn_dash.model.arrays import Ints
 from cegn_dash.model.motifs import Sequence
-from cegn_dash.stats.enrichment import _best_column, _keys
+from cegn_dash.stats.enrichment import best_column, gene_keys
 
 _BETWEEN_FIELDS = re.compile(r"\||::|\s+|\([-+.]?\)")
 _MOST_FIELDS = 4
@@ -30,7 +30,7 @@ def match_sequences(records: list[Sequence], annotation: pd.DataFrame) -> GeneSe
     """Match by the field of the headers, and the id or annotation, that agree on most genes."""
     readings = list(_names(records))
     theirs = [set(names) - {""} for names in readings]
-    column, cells, keys = _best_column(annotation, set().union(*theirs))
+    column, cells, keys = best_column(annotation, set().union(*theirs))
     names = readings[int(np.argmax([len(own.intersection(keys)) for own in theirs]))]
     by_name: dict[str, set[bytes]] = {}
     for name, record in zip(names, records, strict=True):
@@ -53,5 +53,5 @@ def _names(records: list[Sequence]) -> Iterator[list[str]]:
     split = [_BETWEEN_FIELDS.split(record.header) for record in records]
     for at in range(min(max(map(len, split)), _MOST_FIELDS)):
         names = ["".join(fields[at : at + 1]) for fields in split]
-        yield _keys(names)
-        yield _keys(re.sub(r"_\d+$", "", name) for name in names)
+        yield gene_keys(names)
+        yield gene_keys(re.sub(r"_\d+$", "", name) for name in names)

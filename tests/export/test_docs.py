@@ -15,6 +15,7 @@ from cegn_dash.export.results_folder import summary
 from cegn_dash.model.options import EXPORT_NAMES
 from cegn_dash.model.parameters import FIELDS
 from tests.export.studies import tables
+from tests.planted_motif import with_motif
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -59,7 +60,7 @@ def test_every_file_is_listed_with_its_columns():
     )
     alone = cegn_dash.run(study, use_set="A", power=12, finder_bootstraps=1)
     noted = result.with_names({}, notes={"blue": "A remark"})
-    found, listed = all_tables(noted) | alone.evidence, rows("command-line.md")
+    found, listed = all_tables(with_motif(noted)) | alone.evidence, rows("command-line.md")
     assert found.keys() == file_tables().keys()
     assert {key for key in listed if key.endswith(".csv")} == {
         f"{name}.csv" for name in file_tables()

@@ -12,6 +12,7 @@ from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.catalogue.figures import figures
 from cegn_dash.catalogue.tables import tables
 from tests.export import studies
+from tests.planted_motif import with_motif
 
 NAMES = {"turquoise": "Tea", "blue": "Bee", "brown": "Bun"}
 COLOR = re.compile(rf"(?:(\w+) \()?\b({'|'.join(NAMES)})\b")
@@ -64,7 +65,7 @@ def results(study):
     alone = cegn.run(study, use_set="A", power=12, finder_bootstraps=1)
     sets = studies.tables()[0]
     three = cegn.run(sets | {"C": sets["B"].iloc[:, 1:].add_prefix("C")}, power=12)
-    return [result.with_names(NAMES) for result in (full, alone, three)]
+    return [result.with_names(NAMES) for result in (with_motif(full), alone, three)]
 
 
 def made(entry, results, study):

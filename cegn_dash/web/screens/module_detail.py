@@ -34,7 +34,7 @@ from cegn_dash.web.components.parts import (
     tabs,
 )
 from cegn_dash.web.context import ScreenContext
-from cegn_dash.web.screens import enrichment, gene_significance
+from cegn_dash.web.screens import enrichment, gene_significance, motifs
 
 _SHOWN_ANNOTATION = 8
 _MEASURES: list[tuple[str, str, Literal["number", "value"]]] = [
@@ -65,8 +65,13 @@ def render(context: ScreenContext) -> list[Node]:
         numbers["Stability"] = (
             result.evidence["stability"]["verdict"][label - 1] or "too few bootstraps"
         )
-    panel = context.choice("panel", list(_PANELS))
-    others = {"traits": gene_significance.render, "function": enrichment.of_module}
+    titles = _PANELS | motifs.tab(context)
+    panel = context.choice("panel", list(titles))
+    others = {
+        "traits": gene_significance.render,
+        "function": enrichment.of_module,
+        "motifs": motifs.of_module,
+    }
     body = others[panel](context, color) if panel in others else _overview(context, color)
     suggested = suggestions(result).get(color, "")
     return [
@@ -79,7 +84,7 @@ def render(context: ScreenContext) -> list[Node]:
         _missing(context),
         _gene(context),
         alert(text) if (text := driven(result, color)) else None,
-        row(tabs(context, "panel", _PANELS, "What to show")),
+        row(tabs(context, "panel", titles, "What to show")),
         *body,
     ]
 

@@ -6,6 +6,7 @@ from dash import html
 
 from cegn_dash.catalogue.entry import NothingToShow
 from cegn_dash.figures import motifs as figures
+from cegn_dash.model.input_files import MOTIF_ROLES
 from cegn_dash.stats.motif_enrichment import FEWEST_GENES
 from cegn_dash.tables import motifs as tables
 from cegn_dash.web.components.catalogued import figure_card, table_card, table_of
@@ -27,6 +28,11 @@ _COLUMNS = {
     "p": Column("p", "p"),
     "fdr": Column("FDR", "p"),
 }
+
+
+def tab(context: ScreenContext) -> dict[str, str]:
+    """Return the tab of motifs by its key, if there are sequences or matrices."""
+    return {"motifs": "Motifs"} if context.result.files.with_role(*MOTIF_ROLES) else {}
 
 
 def panel(context: ScreenContext) -> Node:

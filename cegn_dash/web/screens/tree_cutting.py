@@ -36,7 +36,7 @@ from cegn_dash.web.components.parts import (
     tabs,
 )
 from cegn_dash.web.context import ScreenContext
-from cegn_dash.web.screens import enrichment
+from cegn_dash.web.screens import enrichment, motifs
 
 _PANELS = {
     "table": "Module table",
@@ -72,8 +72,10 @@ def render(context: ScreenContext) -> list[Node]:
         "overlap": _tom,
         "others": _others,
         "function": _enrichment,
+        "motifs": motifs.panel,
     }
-    panel = panels[context.choice("panel", list(_PANELS))]
+    titles = _PANELS | motifs.tab(context)
+    panel = panels[context.choice("panel", list(titles))]
     in_panel = result.enrichment.notices if panel is _enrichment else []
     return [
         heading(
@@ -83,7 +85,7 @@ def render(context: ScreenContext) -> list[Node]:
             link_button("Next: Eigengene networks", context.link("networks"), main=True),
         ),
         _tree(context, controls, advanced, _moves(context)),
-        row(tabs(context, "panel", _PANELS, "What to show")),
+        row(tabs(context, "panel", titles, "What to show")),
         panel(context),
         notes_without_module(context),
         *notice_list((n for n in result.notices if n not in in_panel), fold=True),

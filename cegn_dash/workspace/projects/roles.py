@@ -1,14 +1,17 @@
 """The guess at what an uploaded file is."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
 from cegn_dash.io.assignment import module_column
 from cegn_dash.io.families import numbered
+from cegn_dash.io.motif_roles import motif_role
 from cegn_dash.io.numbers import is_number
 from cegn_dash.io.orientation import orientation
 from cegn_dash.io.table import Table
+from cegn_dash.io.term_tables import is_term_table
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import words
 from cegn_dash.model.input_files import Role
@@ -60,8 +63,10 @@ def is_about_samples(table: Table) -> bool:
 
 def guess_role(project: ProjectFolder, file: Upload, matrices: Iterable[Upload]) -> Role:
     """Guess what a file is. One that cannot be read stays a matrix, and its card shows why."""
-    if ".gmt" in file.name.lower() or file.name.lower().endswith(".json"):
+    if re.search(r"\.gmt|\.json$|\.emapper\.annotations", file.name.lower()):
         return "gene_sets"
+    if role := motif_role(project.file(file.sha256)):
+        return role
     try:
         table = table_of(project, file)
     except InputError:
@@ -88,6 +93,10 @@ def guess_role(project: ProjectFolder, file: Upload, matrices: Iterable[Upload])
         and 2 * len(numbered(table.header)[0]) < columns
     ):
         return "sheet"  # Numbered headings would be samples or genes, and not traits.
+    if is_term_table(table) and not _has_symbol_for_each_row(table):
+        return "gene_sets"
+    if rows >= 1000 and sum(_numeric(table)[1:]) < min(5, (columns - 1) / 2):
+        return "gene_map"  # A platform's table.
     of_ids = columns <= 4 and not any(_numeric(table)[1:]) and len(set(table.text(0))) > 100
     if rows >= 200 and (of_ids or (columns == 2 and any(table.header))):
         return "gene_map"
@@ -121,6 +130,11 @@ def role_beside(project: ProjectFolder, table: Table, matrices: Iterable[Upload]
                 if len(listed) > max(3, min(len(own.names), len(ids)) / 2):
                     return "sheet"
     return None
+
+
+def _has_symbol_for_each_row(table: Table) -> bool:
+    named = any("symbol" in words(heading) for heading in table.header[1:])
+    return named and len(set(table.text(0))) == table.rows
 
 
 def _labels(table: Table, file: Upload) -> _Labels:

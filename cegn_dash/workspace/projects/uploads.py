@@ -13,6 +13,7 @@ from cegn_dash.io.table import Table
 from cegn_dash.io.workbook_reader import WhichPart
 from cegn_dash.model.errors import InputError
 from cegn_dash.model.ids import distinct
+from cegn_dash.model.input_files import MOTIF_ROLES
 from cegn_dash.model.limits import SETS
 from cegn_dash.model.reading import part_option
 from cegn_dash.model.study import CONSENSUS, Matrix
@@ -173,7 +174,7 @@ def _replace(project: Project, setup: Setup, old: Upload, new: Upload) -> str:
 def _corrects(project: Project, old: Upload, new: Upload) -> bool:
     """Tell whether a namesake is a new version of a file, and not, say, another cohort's."""
     new = old.model_copy(update={"sha256": new.sha256})
-    if old.role == "gene_sets":
+    if old.role in ("gene_sets", *MOTIF_ROLES):
         return True
     try:
         before = roles.table_of(project, old, old.role)
