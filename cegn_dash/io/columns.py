@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from functools import cached_property
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -15,9 +16,16 @@ from cegn_dash.io.families import (
     numbered,
     parallel,
     pattern_for,
+    qualified,
     template,
 )
-from cegn_dash.io.likeness import alike, derived, different_measures, repeat_each_other
+from cegn_dash.io.likeness import (
+    alike,
+    derived,
+    different_measures,
+    repeat_each_other,
+    spread_or_extreme,
+)
 from cegn_dash.io.numbers import Numbers
 from cegn_dash.io.table import Table
 from cegn_dash.model.arrays import Floats
@@ -34,7 +42,7 @@ _ANNOTATION_WORDS = frozenset(
     "taxon exons band stat statistic".split()
 )
 _SUMMARY_WORDS = frozenset("total sum mean average avg median variance stdev sem".split())
-_GENES_LOOKED_AT, _MOST_OFFERS, _MOST_AVERAGES = 400, 8, 20
+_GENES_LOOKED_AT, _MOST_OFFERS, _MOST_SUMMARIES = 400, 8, 20
 
 
 class WhichColumns(InputError):  # noqa: N818
@@ -97,7 +105,7 @@ def find_samples(
         names, doubtful = [header[at] for at in samples], [header[at] for at in unclear]
         reason = f"{listing(doubtful)} could be samples or annotation"
         reason = reason if unclear else "no column of numbers looks like one"
-        offers = [names, *numbered([header[at] for at in numeric])]
+        offers = [names, doubtful, *numbered([header[at] for at in numeric])]
         raise WhichColumns(table, reason, offers, sheet=sheet)
     # A sample that is mostly "Filtered" must meet the error for such cells, not pass as annotation.
     usual = {template(header[at]) for at in samples}
@@ -116,26 +124,49 @@ class _Columns:
     def block(self, columns: Iterable[int]) -> Floats:
         return np.array([self.values[at] for at in columns])
 
+    @cached_property
+    def _place(self) -> dict[str, int]:
+        return {self.header[at]: at for at in self.values}
+
+    def _block_of(self, family: Iterable[str]) -> Floats:
+        return self.block(self._place[name] for name in family)
+
     def measures(self) -> list[Family]:
-        """Return families that hold unlike values or repeat each other, if there are any."""
-        place = {self.header[at]: at for at in self.values}
-        names, half = list(place), len(place) // 2
-        ways = parallel(names)
+        """Return families that hold unlike values or repeat each other, if there are any.
+
+        Of several such splits, one whose families are each of one kind is preferred.
+        """
+        names, place = list(self._place), self._place.__getitem__
         unnamed = [name for name in names if not _ANNOTATION.search(name)]
-        by_number = [family for family in numbered(unnamed) if len(family) >= FEWEST][:_MOST_OFFERS]
-        halves = [[names[:half], names[half:]]] * (2 * half == len(names))
-        for test, candidates in (
-            (different_measures, [*ways, by_number]),
-            (repeat_each_other, ways + halves),
-        ):
-            for way in [way for way in candidates if len(way) > 1][:_MOST_OFFERS]:
-                first, *others = (self.block(map(place.__getitem__, family)) for family in way)
-                if any(test(first, other) for other in others):
-                    return sorted(
-                        (sorted(own, key=place.__getitem__) for own in way),
-                        key=lambda own: place[own[0]],
-                    )
-        return []
+        ways, half = parallel(names)[:_MOST_OFFERS], len(unnamed) // 2
+        halves = [[unnamed[:half], unnamed[half:]]] * (0 < 2 * half == len(unnamed))
+        found = [way for way in [*ways, self._kinds(unnamed), *halves] if self._several(way)]
+        pure = (way for way in found if not any(self._several(_large(own)) for own in way))
+        way = next(chain(pure, found), [])
+        return sorted((sorted(own, key=place) for own in way), key=lambda own: place(own[0]))
+
+    def _kinds(self, names: list[str]) -> list[Family]:
+        """Join the numbered families whose values are of one kind."""
+        kinds: list[Family] = []
+        for family in _large(names):
+            for kind in kinds:
+                if not different_measures(self._block_of(kind), self._block_of(family)):
+                    kind.extend(family)
+                    break
+            else:
+                kinds.append(family)
+        return kinds
+
+    def _several(self, way: list[Family]) -> bool:
+        """Tell whether some family is another measure than the first."""
+        for family in way[1:]:
+            blocks = self._block_of(way[0]), self._block_of(family)
+            if different_measures(*blocks) or (
+                len(family) == len(way[0])
+                and repeat_each_other(*blocks, named_so=qualified(way[0], family))
+            ):
+                return True
+        return False
 
     def without_unlisted(self, measures: list[Family]) -> "_Columns":
         """Leave out the families of which the sheet lists no column."""
@@ -163,32 +194,52 @@ class _Columns:
             return [], []
         like = alike(self.block(self.values), np.isin(list(self.values), model))
         sound = {at for at, passes in zip(self.values, like, strict=True) if passes}
-        suspect |= self._averages(shapes, sound)
+        suspect |= self._summaries(shapes, sound)
+        if self.listed and 2 * len(self.listed & kin) > len(self.listed):
+            suspect |= self.values.keys() - kin - self.listed
         usual = {shapes[at] for at in model if at in sound and at not in suspect}
         samples, unclear = [], []
         beside = _beside_annotation(list(self.values), named, sound - suspect)
+        # A word such as "avg" does not make annotation of as many columns as there are samples.
+        rivals = (suspect & kin) - named
+        rivals = rivals if len(rivals) >= len(sound - suspect) else set()
         for at, values in self.values.items():
             if at in self.listed or shapes[at] in usual or (at in sound and at not in suspect):
                 samples.append(at)
             elif self.listed or np.isnan(values).all() or (at in named and at not in kin):
                 continue
-            elif at in sound or not (at in suspect or at in beside):
+            elif at in sound or at in rivals or not (at in suspect or at in beside):
                 unclear.append(at)
         return samples, unclear
 
-    def _averages(self, shapes: dict[int, str], sound: set[int]) -> set[int]:
-        """Return the columns of rare names that are averages or sums of those nearest by name."""
+    def _summaries(self, shapes: dict[int, str], sound: set[int]) -> set[int]:
+        """Return the columns of rare names that summarise others: averages, spreads, extremes."""
         relatives, found = Counter(shapes.values()), set[int]()
         most = max(relatives.values())
         known = [at for at in sorted(sound) if relatives[shapes[at]] > 1 or most == 1]
         rare = [at for at in sorted(sound - self.listed) if relatives[shapes[at]] < max(most, 2)]
-        for at in {*rare[:_MOST_AVERAGES], *rare[-_MOST_AVERAGES:]}:
+        for at in {*rare[:_MOST_SUMMARIES], *rare[-_MOST_SUMMARIES:]}:
             name, own = self.header[at], self.block([at])
             others = [k for k in known if shapes[k] != shapes[at]]
             others.sort(key=lambda k: -len(common_start([name, self.header[k]])))
             if others and derived(own, self.block(others[: own.size // 4]))[0]:
                 found.add(at)
+            commoner = [self.header[k] for k in others if relatives[shapes[k]] >= min(most, FEWEST)]
+            if any(spread_or_extreme(own[0], self._block_of(g)) for g in _groups(name, commoner)):
+                found.add(at)
         return found
+
+
+def _large(names: list[str]) -> list[Family]:
+    return [family for family in numbered(names) if len(family) >= FEWEST][:_MOST_OFFERS]
+
+
+def _groups(name: str, others: list[str]) -> set[tuple[str, ...]]:
+    """Return what a column may summarise: all others, a family, or those nearest to its name."""
+    start = max((common_start([name, other]) for other in others), key=len, default="")
+    nearest = [other for other in others if other.startswith(start)]
+    groups = (others, *_large(others), *_large(nearest), nearest)
+    return {tuple(group) for group in groups if len(group) > 1}
 
 
 def _beside_annotation(columns: list[int], named: set[int], samples: set[int]) -> set[int]:

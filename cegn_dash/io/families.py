@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from cegn_dash.model.errors import InputError, listing
-from cegn_dash.model.ids import match_ids
+from cegn_dash.model.ids import match_ids, words
 
 FEWEST = 3
 _MOST_MEASURES = 20
@@ -32,7 +32,8 @@ def numbered(names: Sequence[str]) -> list[Family]:
 def parallel(names: Sequence[str]) -> list[list[Family]]:
     """Find the ways in which names repeat under different affixes, as in S1, S2, S1_tpm, S2_tpm.
 
-    The families of one way list their names in matching order. Ways with few families come first.
+    The families of one way list their names in matching order. Ways with large families come first,
+    and of those the ones with most families.
     """
     by_affix: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for name in names:
@@ -44,7 +45,14 @@ def parallel(names: Sequence[str]) -> list[list[Family]]:
             cores = tuple(sorted(members))
             ways[cores].append([members[core] for core in cores])
     found = [[list(cores)] * bare.issuperset(cores) + own for cores, own in ways.items()]
-    return sorted((way for way in found if 1 < len(way) <= _MOST_MEASURES), key=len)
+    found = [way for way in found if 1 < len(way) <= _MOST_MEASURES]
+    return sorted(found, key=lambda way: (-len(way[0]), -len(way)))
+
+
+def qualified(first: Family, second: Family) -> bool:
+    """Tell whether one family's names are the other's with more words, as S1 and S1 scaled are."""
+    pairs = [(set(words(a)), set(words(b))) for a, b in zip(first, second, strict=True)]
+    return all(a < b for a, b in pairs) or all(a > b for a, b in pairs)
 
 
 def _splits(name: str) -> Iterator[tuple[str, str, str]]:

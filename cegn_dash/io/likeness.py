@@ -5,7 +5,7 @@ import pandas as pd
 
 from cegn_dash.model.arrays import Flags, Floats
 
-_LARGEST_LOG = 40
+_LARGEST_LOG, _FAR_APART = 40, 1.5
 
 
 def alike(values: Floats, model: Flags) -> Flags:
@@ -51,6 +51,24 @@ def derived(values: Floats, others: Floats) -> Flags:
     return found
 
 
+def spread_or_extreme(values: Floats, others: Floats) -> bool:
+    """Tell whether a column is the maximum, minimum, median or spread of others, times a factor."""
+    table = pd.DataFrame(others)
+    spread = table.std()
+    varied = (spread > 0) & (spread >= spread.median())  # Rounding blurs the other genes.
+    low, high = table.min(), table.max()
+    for summary in (low, high, table.median(), high - low, spread, spread**2):
+        genes = varied & (summary != 0) & ~np.isnan(values)
+        if genes.sum() < 10:
+            continue
+        own, known = values[genes], summary[genes]
+        factor = (own / known).median()
+        leeway = 0.02 * factor * np.minimum(abs(known), spread[genes])
+        if np.mean(abs(own - factor * known) < leeway) > 0.75:
+            return True
+    return False
+
+
 def different_measures(first: Floats, second: Floats) -> bool:
     """Tell whether two blocks differ in kind: one alone is whole, or their ranges hardly meet."""
     one, other = (np.sort(block[np.nan_to_num(block) != 0]) for block in (first, second))
@@ -61,15 +79,20 @@ def different_measures(first: Floats, second: Floats) -> bool:
     return bool((rougher == 1 and finer < 0.2) or abs(above / len(one) - 0.5) > 0.45)
 
 
-def repeat_each_other(first: Floats, second: Floats) -> bool:
-    """Tell whether two blocks hold the same samples in the same order, on whatever scales."""
+def repeat_each_other(first: Floats, second: Floats, *, named_so: bool) -> bool:
+    """Tell whether two blocks hold the same samples in the same order, on whatever scales.
+
+    Two visits of the same subjects can agree as well as two measures of the same samples. So a
+    loose agreement counts only if the blocks are `named_so` or lie at levels far apart.
+    """
     if len(first) < 3 or first.shape[1] < 10:
         return False
     one, other = (pd.DataFrame(_logged(block)) for block in (first, second))
     strong = one.mean() >= one.mean().median()  # Rounding blurs the other genes.
     one, other = one.loc[:, strong], other.loc[:, strong]
+    enough = 0.8 if named_so or abs((one - other).mean().dropna().median()) > _FAR_APART else 0.97
     depthless = (block.sub(block.mean(axis=1), axis=0) for block in (one, other))
-    return _usual_correlation(one, other) > 0.97 or _usual_correlation(*depthless) > 0.97
+    return _usual_correlation(one, other) > enough or _usual_correlation(*depthless) > enough
 
 
 def _logged(values: Floats) -> Floats:

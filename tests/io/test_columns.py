@@ -148,3 +148,100 @@ def test_a_word_for_nothing_is_a_gene_unless_it_repeats(read):
     ids = ["nan", "None", "null", "null", *counts.index[4:]]
     matrix = read(counts.set_axis(pd.Index(ids, name="gene")).to_csv())
     assert list(matrix.values.index) == [name for name in ids if name != "null"]
+
+
+GROUPS = [f"{group}_{at}" for group in ("WT", "KO") for at in range(1, 9)]
+
+
+def offered(table, **options):
+    with pytest.raises(InputError, match="unclear which columns") as asked:
+        samples_of(table, **options)
+    offers = re.findall(r"'([^']+)' \(\d+\)", str(asked.value))
+    return [samples_of(table, sample_columns=text) for text in offers]
+
+
+def blurred(values, noise):
+    return values * np.random.default_rng(5).lognormal(0, noise, values.shape)
+
+
+@pytest.mark.parametrize("noise", [0.1, 0.8])
+def test_errors_beside_signals_named_as_averages_are_a_question(noise):
+    signal = simulated(names=GROUPS) + 0.5
+    parts = [signal.add_suffix(".AVG_Signal"), blurred(signal / 20, noise).add_suffix(".STDERR")]
+    offers = offered(pd.concat(parts, axis=1))
+    assert all(list(part) in offers[:2] for part in parts)
+
+
+@pytest.mark.parametrize("sheet", [None, sheet_of(GROUPS)], ids=["alone", "with bare ids"])
+@pytest.mark.parametrize(
+    ("first", "second", "factor"),
+    [("Area {}", "Scaled area {}", 1), ("Molar {}", "Area {}", 15), ("{}_molar", "{}_area", 15)],
+)
+def test_a_loose_copy_is_a_question_if_its_names_or_its_level_say_so(first, second, factor, sheet):
+    values = simulated(names=GROUPS) + 0.5
+    copy = blurred(values * factor, 0.15)
+    parts = [values.rename(columns=first.format), copy.rename(columns=second.format)]
+    assert offered(pd.concat(parts, axis=1), samples=sheet) == list(map(list, parts))
+
+
+def test_visits_that_agree_as_well_as_a_loose_copy_are_all_samples():
+    values = simulated(names=GROUPS) + 0.5
+    table = values.add_suffix("_pre").join(blurred(values, 0.15).add_suffix("_post"))
+    assert samples_of(table) == list(table)
+
+
+def test_a_measure_is_offered_whole_beside_its_two_bounds():
+    values = simulated(names=GROUPS) + 0.5
+    factors = {"_value": 1, "_conf_lo": 0.7, "_conf_hi": 1.3}
+    parts = [(values * factor).add_suffix(end) for end, factor in factors.items()]
+    assert offered(pd.concat(parts, axis=1)) == list(map(list, parts))
+
+
+def interleaved(label):
+    values = simulated(names=GROUPS) + 0.5
+    other = MEASURES["detection"](values).set_axis([f"{label}.{at}" for at in range(16)], axis=1)
+    return values.join(other)[[name for pair in zip(values, other, strict=True) for name in pair]]
+
+
+def test_numbered_p_values_between_the_samples_are_annotation():
+    assert samples_of(interleaved("Detection.Pval")) == GROUPS
+
+
+def test_groups_of_one_kind_are_offered_together():
+    table = interleaved("Call")
+    assert offered(table) == [GROUPS, list(table)[1::2]]
+
+
+@pytest.mark.parametrize("summary", ["std", "sem", "var", "max", "min"])
+@pytest.mark.parametrize(
+    ("name", "columns"),
+    [("WT_x", GROUPS[:8]), ("x of KO", GROUPS[8:]), ("X", GROUPS), ("T2_x", NAMES[6:])],
+)
+def test_a_spread_or_extreme_of_samples_is_no_sample(summary, name, columns):
+    names = NAMES if name == "T2_x" else GROUPS
+    values = simulated(names=names) / 70
+    table = values.assign(**{name: values[columns].agg(summary, axis=1)}).round(3)
+    assert offered(table)[0] == names
+    assert samples_of(table, samples=sheet_of(names)) == names
+
+
+def test_a_column_named_like_no_other_is_a_sample_unless_a_sheet_omits_it():
+    table = simulated(names=[*GROUPS, "Max"])
+    assert samples_of(table) == [*GROUPS, "Max"]
+    assert samples_of(table, samples=sheet_of(GROUPS)) == GROUPS
+    assert samples_of(table, samples=sheet_of(GROUPS[:8])) == GROUPS
+
+
+def test_a_sheet_may_omit_one_of_samples_that_are_all_named_differently():
+    names = ["Anna", "Bert", "Carl", "Dora", "Emil", "Fay", "Max", "Min"]
+    assert samples_of(simulated(names=names), samples=sheet_of(names[:-1])) == names
+
+
+def test_measures_whose_names_start_alike_are_offered_by_measure():
+    counts = simulated(names=[str(at) for at in range(1, 13)])
+    parts = [
+        (counts * 1.1).add_prefix("Signal corrected "),
+        counts.add_prefix("Signal "),
+        MEASURES["peptides"](counts).add_prefix("Signal count "),
+    ]
+    assert sorted(offered(pd.concat(parts, axis=1))) == sorted(map(list, parts))
