@@ -3,7 +3,7 @@
 import fnmatch
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -51,7 +51,7 @@ def parallel(names: Sequence[str]) -> list[list[Family]]:
 
 def qualified(first: Family, second: Family) -> bool:
     """Tell whether one family's names are the other's with more words, as S1 and S1 scaled are."""
-    pairs = [(set(words(a)), set(words(b))) for a, b in zip(first, second, strict=True)]
+    pairs = [(Counter(words(a)), Counter(words(b))) for a, b in zip(first, second, strict=True)]
     return all(a < b for a, b in pairs) or all(a > b for a, b in pairs)
 
 

@@ -79,7 +79,7 @@ def different_measures(first: Floats, second: Floats) -> bool:
     return bool((rougher == 1 and finer < 0.2) or abs(above / len(one) - 0.5) > 0.45)
 
 
-def repeat_each_other(first: Floats, second: Floats, *, named_so: bool) -> bool:
+def repeat_each_other(first: Floats, second: Floats, *, named_so: bool = False) -> bool:
     """Tell whether two blocks hold the same samples in the same order, on whatever scales.
 
     Two visits of the same subjects can agree as well as two measures of the same samples. So a
@@ -90,7 +90,8 @@ def repeat_each_other(first: Floats, second: Floats, *, named_so: bool) -> bool:
     one, other = (pd.DataFrame(_logged(block)) for block in (first, second))
     strong = one.mean() >= one.mean().median()  # Rounding blurs the other genes.
     one, other = one.loc[:, strong], other.loc[:, strong]
-    enough = 0.8 if named_so or abs((one - other).mean().dropna().median()) > _FAR_APART else 0.97
+    apart = abs((one - other).mean().dropna().median()) > _FAR_APART
+    enough = 0.8 if (named_so or apart) and len(first) > 5 else 0.97  # Few agree by chance.
     depthless = (block.sub(block.mean(axis=1), axis=0) for block in (one, other))
     return _usual_correlation(one, other) > enough or _usual_correlation(*depthless) > enough
 
