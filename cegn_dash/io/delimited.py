@@ -24,6 +24,7 @@ SEPARATORS = "\t;,|"
 _ID_TITLE = re.compile(r"(gene|probe|sample)?_?(s|id|name|symbol)?")
 _BLANK_ENDS = (b",\n", b",\r\n", b";\n", b";\r\n", b"\t\n", b"\t\r\n")
 _SENTENCE = re.compile(r"[^\W\d] [^\W\d]+ [^\W\d]")
+_TAG_LINE = re.compile(rb"(?m)^</?\w+>\r?$")
 _LINE = re.compile(rb"[^\r\n]*(\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -44,13 +45,18 @@ def read_delimited(name: str, raw: bytes, *, short_rows: bool = False) -> Table:
     `short_rows` reads it as a sample sheet: rows may leave out empty cells at their end, and of a
     matrix that describes its samples, only that description is read.
     """
-    data = decode(name, raw).encode()
+    data = _longest_section(decode(name, raw).encode())
     try:
         return _parse(name, data, short_rows)
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(
             f"{name} cannot be read as a table ({str(error)[:200]}). Look for an unclosed quote."
         ) from None
+
+
+def _longest_section(data: bytes) -> bytes:
+    """Return the table of a file that is divided by lines such as `<Header>` and `</Header>`."""
+    return max(_TAG_LINE.split(data), key=len).lstrip(b"\r\n") if _TAG_LINE.match(data) else data
 
 
 def _parse(name: str, data: bytes, short_rows: bool) -> Table:

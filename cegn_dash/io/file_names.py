@@ -81,7 +81,11 @@ def sample_names(paths: Sequence[str]) -> list[str]:
     is named by a UUID gives way to its folder, which a repository's sample sheet lists.
     """
     alike = len(set(map(content, paths))) == 1 and _TOOLS_OWN.search(content(paths[0]))
-    steps = [(owner(p) if alike else _PLAIN_ENDING.sub("", p)).split("/")[::-1] for p in paths]
+    stems = [owner(path) if alike else _PLAIN_ENDING.sub("", path) for path in paths]
+    types = {PurePosixPath(re.sub(r"\.(gz|bz2|xz)$", "", path)).suffix for path in paths}
+    if len(types) == 1 and (shared := types.pop())[1:].isalpha():
+        stems = [stem.removesuffix(shared) for stem in stems]
+    steps = [stem.split("/")[::-1] for stem in stems]
     depth = max(map(len, steps))
     levels = [[own[at] if at < len(own) else "" for own in steps] for at in range(depth)]
     telling = [level for level in levels if all(level) and len(set(level)) == len(paths)]

@@ -23,7 +23,7 @@ from cegn_dash.io.file_names import is_paperwork, matching
 from cegn_dash.io.h5ad import HDF, from_anndata, read_h5ad
 from cegn_dash.io.parquet import read_parquet
 from cegn_dash.io.per_sample import JoinedTable, join_samples
-from cegn_dash.io.sample_files import Member, describe, passed_over
+from cegn_dash.io.sample_files import Member, describe, passed_over, why_not_samples
 from cegn_dash.io.table import Table, from_frame
 from cegn_dash.io.workbook_reader import WhichPart, read_workbook
 from cegn_dash.model.errors import InputError
@@ -192,7 +192,14 @@ def _from_archive(archive: Archive, request: _Request) -> Table:
         members = [read_member(archive, path, request.column) for path in paths]
         if joined := join_samples(name, members, request.column):
             return joined
-    raise WhichPart(name, tables, request.option)
+        if part or request.column:
+            advice = (
+                f"They cannot be joined as one file a sample. {why_not_samples(members)} Merge "
+                "them into one matrix, or give `worksheet` the full name of a single file."
+            )
+            raise WhichPart(name, tables, request.option, advice)
+    advice = f"Give `{request.option}` the full name of a single file." if part else ""
+    raise WhichPart(name, tables, request.option, advice)
 
 
 def _noting(table: Table, *notices: Notice) -> Table:

@@ -200,26 +200,29 @@ def _genes_in_columns(
         at for at in np.flatnonzero(grid.unreadable.any(axis=1)).tolist() if is_text(numbers[at])
     }
     id_at = _id_column(table, numbers, reading.id_column, set(range(EDGE, len(names))) - texts)
-    traits = {
-        "",
-        *TRAIT_NAMES,
-        *(folded(name) for sheet in sheets for name in sheet.cells.columns),
-    }
-    described = {id_at, *texts} | {at for at, n in enumerate(table.header) if folded(n) in traits}
+    ids = table.text(id_at) if reading.id_column else _sample_ids(table, id_at, texts)
+    headings = set(names) - set(ids)
+    stated = {name for name in _names(reading.sample_columns) if name in headings}
+    wanted = reading.sample_columns
+    if stated:
+        wanted = tuple(name for name in _names(wanted) if name not in stated)
     # Descriptions come as a block, so a number left of the last of them is no gene either.
     block = max((at for at in texts if at < min(EDGE, len(names) / 2)), default=0)
-    columns = sorted(set(range(block, len(names))) - described)
+    unnamed = {at for at, name in enumerate(table.header) if not folded(name)}
+    columns = sorted(set(range(block, len(names))) - {id_at, *texts, *unnamed})
+    doubts: list[Notice] = []
+    if stated:
+        columns = [at for at in columns if names[at] not in stated]
+    else:
+        columns, doubts = _without_traits(table, grid, columns, sheets, names[id_at])
     if not columns:
         raise InputError(f"{table.name} has no columns of numbers. Is it a sample sheet?")
-    odd = set(trait_columns([table.header[at] for at in columns], _select(grid.values, columns)))
-    columns = [at for place, at in enumerate(columns) if place not in odd]
     about = sorted(set(range(len(names))) - set(columns))
-    ids = table.text(id_at) if reading.id_column else _sample_ids(table, id_at, texts)
     values = _select(grid.values, columns)
     kept = np.array([not SUMMARY_ROW.fullmatch(name) for name in ids])
     kept &= np.array(list(map(bool, ids))) | ~np.isnan(values).all(axis=0)
-    if reading.sample_columns:
-        kept = np.isin(np.arange(len(ids)), chosen_columns(table.name, ids, reading.sample_columns))
+    if wanted:
+        kept = np.isin(np.arange(len(ids)), chosen_columns(table.name, ids, wanted))
     _check_cells(table, grid, columns, id_at, kept, reading)
 
     genes = pd.Index([table.header[at] for at in columns], dtype=object, name="gene")
@@ -244,8 +247,36 @@ def _genes_in_columns(
         names[id_at],
         "columns",
         as_sheet(sheet, id_name) if others else None,
-        (Notice("transposed", message, remedy),),
+        (Notice("transposed", message, remedy), *doubts),
     )
+
+
+def _names(entries: Sequence[str]) -> list[str]:
+    return [name.strip() for entry in entries for name in entry.split(",")]
+
+
+def _without_traits(
+    table: Table, grid: Numbers, columns: list[int], sheets: Sequence[Sheet], id_name: str
+) -> tuple[list[int], list[Notice]]:
+    """Return the genes among columns of numbers, and a warning of those that may be either."""
+    labels = [table.header[at] for at in columns]
+    known = {*TRAIT_NAMES, *(folded(name) for sheet in sheets for name in sheet.cells.columns)}
+    named = np.array([folded(label) in known for label in labels], bool)
+    traits, doubtful = trait_columns(labels, _select(grid.values, columns), named)
+    genes = [at for place, at in enumerate(columns) if place not in traits]
+    if not doubtful:
+        return genes, []
+    readings = " ".join(
+        f"Read as {kind}: {listing([labels[at] for at in sorted(places)], EDGE)}."
+        for kind, places in (("traits", doubtful & traits), ("genes", doubtful - traits))
+        if places
+    )
+    message = f"{table.name}: some columns could be genes or traits. {readings}"
+    remedy = (
+        "To decide, list all columns of numbers that are traits in `sample_columns`, or just "
+        f"'{id_name}' if there are none."
+    )
+    return genes, [Notice("gene-or-trait", message, remedy, "warning")]
 
 
 def _check_cells(

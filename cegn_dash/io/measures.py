@@ -1,6 +1,8 @@
 """The columns of a file of one sample, and the choice of the one that holds its values."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +17,9 @@ _COUNTS = {"count", "counts", "reads", "unstranded", "stranded"}
 _UNITS = _COUNTS | set("tpm fpkm rpkm cpm coverage value signal intensity expression".split())
 _QUALIFIERS = set("num est estimated expected raw read first second uq normalized avg".split())
 _FEATURES = set("length len start end stop chr chrom chromosome strand id entrez entrezid".split())
+_SHARED_START = re.compile(r"(.+)[ ._:-].*(\n\1[ ._:-].*)+")
 _STRANDS = ("unstranded", "forward", "reverse")
-_WIDEST, _SOME_ROWS = 30, 200
+WIDEST, _SOME_ROWS = 30, 200
 _STRANDED, _UNSTRANDED = 0.8, 0.65
 """The least share of a stranded library on its strand, and the most of an unstranded one."""
 
@@ -43,11 +46,12 @@ class Layout(NamedTuple):
 def layout_of(table: Table) -> Layout:
     """Tell a table's values from its ids and from what describes its genes, such as a length."""
     header = table.header
-    if not 1 < len(header) <= _WIDEST:
+    if not 1 < len(header) <= WIDEST:
         return Layout(0, {}, one_sample=False)
     first = table.text(0, _SOME_ROWS)
     numbered = not header[0] and any(header) and first == [str(k + 1) for k in range(len(first))]
     ids = int((numbered or not any(first)) and not _holds_numbers(table, 1))
+    ids = _past_places(table, ids)
     found = [
         at
         for at in range(ids + 1, len(header))
@@ -60,6 +64,46 @@ def layout_of(table: Table) -> Layout:
     units = any(map(is_unit, values)) and 2 * in_units >= len(values)
     samples = len(values) < len(found) or any(name[-1].isdigit() for name in values)
     return Layout(ids, values, len(found) == 1 or (units and not samples))
+
+
+def _past_places(table: Table, start: int) -> int:
+    """Return the column of ids, which may follow a chromosome or a class, and a place on it."""
+    if are_ids(table.text(start, _SOME_ROWS)):
+        return start
+    for at in range(start + 1, len(table.header) - 1):
+        if not _holds_numbers(table, at):
+            if are_ids(table.text(at, _SOME_ROWS)):
+                return at
+        elif table.header[at] and not is_about_genes(table.header[at]):
+            break
+    return start
+
+
+def are_ids(cells: Sequence[str]) -> bool:
+    """Tell whether cells mostly differ, as ids do and chromosomes do not."""
+    return 2 * len(set(cells)) > len(cells)
+
+
+def without_sample_name(table: Table, path: str) -> Table:
+    """Cut a sample's name from the headings of its values: `WT_1_count` becomes `count`.
+
+    The name is what they all begin or end with, if it is in the file's path or units remain.
+    """
+    layout = layout_of(table)
+    places = list(layout.values.values())
+    if len(places) < 2 or any(map(is_unit, layout.values)):
+        return table
+    for step in (1, -1):
+        headings = [table.header[at][::step] for at in places]
+        if shared := _SHARED_START.fullmatch("\n".join(headings)):
+            rest = [heading[shared.end(1) + 1 :][::step] for heading in headings]
+            name = shared[1][::step]
+            own = name in path and not _UNITS.intersection(words(name))
+            worded = all(len(part) > 1 and not re.search(r"\d", part) for part in rest)
+            if all(map(is_unit, rest)) or (own and worded):
+                cut = dict(zip(places, rest, strict=True))
+                return replace(table, header=[cut.get(*pair) for pair in enumerate(table.header)])
+    return table
 
 
 def is_about_genes(heading: str) -> bool:

@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from cegn_dash.io.file_names import content, ending, names_a_unit, owner
 from cegn_dash.io.file_names import sample_name as sample_name
-from cegn_dash.io.measures import WhichColumn, choose, is_about_genes, is_unit, layout_of
-from cegn_dash.io.sample_files import Family, Member, are_ids, largest_family, passed_over
+from cegn_dash.io.measures import WhichColumn, are_ids, choose, is_about_genes, is_unit, layout_of
+from cegn_dash.io.sample_files import Family, Member, largest_family, passed_over
 from cegn_dash.io.table import Table
 from cegn_dash.io.workbook_reader import WhichPart
 from cegn_dash.model.errors import InputError, counted, listing

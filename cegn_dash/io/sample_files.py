@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from cegn_dash.io.file_names import content, is_paperwork, owner, sample_names, shape
-from cegn_dash.io.measures import Layout, is_unit, layout_of
+from cegn_dash.io.measures import WIDEST, Layout, are_ids, is_unit, layout_of, without_sample_name
 from cegn_dash.io.table import Table
 from cegn_dash.model.errors import counted, listing
 from cegn_dash.model.ids import folded
@@ -53,13 +53,9 @@ class Member:
         return self.table.header if self.table else []
 
 
-def are_ids(cells: Sequence[str]) -> bool:
-    """Tell whether cells mostly differ, as ids do and chromosomes do not."""
-    return 2 * len(set(cells)) > len(cells)
-
-
 def describe(path: str, table: Table, column: str | None = None) -> Member:
     """Return a table as a member. One with the `column` that the user named is a sample's."""
+    table = without_sample_name(table, path)
     layout = layout_of(table)
     named = column and folded(column) in map(folded, layout.values)
     ids = table.text(layout.ids) if layout.one_sample or named else []
@@ -162,6 +158,21 @@ def largest_family(members: Sequence[Member]) -> Family | None:
     longest = max(files[0].rows for files in large)
     tables = [files for files in large if _LONGER * files[0].rows > longest]
     return Family(max(tables, key=lambda files: (len(files), -files[0].rows)))
+
+
+def why_not_samples(members: Sequence[Member]) -> str:
+    """Say what keeps files from being joined as one sample each."""
+    tables = [member for member in members if not is_paperwork(member.path)]
+    for member in tables:
+        if member.fault:
+            return member.fault
+        if not are_ids(member.ids()):
+            return f"'{member.path}' has no column of gene ids before its values."
+        if not member.layout.values and len(member.header) <= WIDEST:
+            return f"'{member.path}' has no column of values."
+    if all(member.genes for member in tables):
+        return "They differ in their genes or their columns."
+    return "Not all have one column of values, or several under the same headings."
 
 
 def passed_over(name: str, paths: Sequence[str]) -> list[Notice]:

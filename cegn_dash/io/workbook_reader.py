@@ -25,8 +25,9 @@ class WhichPart(InputError):  # noqa: N818
     A file holds several tables, and only the user knows which is meant.
     """
 
-    def __init__(self, name: str, parts: list[str], option: str) -> None:
-        super().__init__(f"{name} holds several tables: {listing(parts)}. Choose with `{option}`.")
+    def __init__(self, name: str, parts: list[str], option: str, advice: str = "") -> None:
+        advice = advice or f"Choose with `{option}`."
+        super().__init__(f"{name} holds several tables: {listing(parts)}. {advice}")
         self.parts = parts
 
 
