@@ -24,6 +24,8 @@ _WORDLIKE = [
 ]
 _RARE, _MOST = 0.02, 0.8
 _FEWEST, _GENES_LOOKED_AT = 10, 500
+_FOLLOWS, _CHANCE = 0.3, 0.05
+"""The median gene's least correlation with depth, and the level of the test against it."""
 _GAP = 2
 """So many columns in a row may look like genes inside a block of traits."""
 
@@ -142,11 +144,11 @@ def _ignore_depth(block: Floats, genes: Floats) -> bool:
     depth = ranks[len(block) :].mean()
     fit = (ranks @ depth) / np.sqrt((ranks**2).sum(axis=1) * (depth**2).sum())
     own, usual = fit[: len(block)].dropna(), fit[len(block) :].dropna()
-    if own.empty or not usual.median() > 0.5:
+    if own.empty or not usual.median() > _FOLLOWS:
         return False
     # Among the genes, a gene's own rank is uniform, so Fisher's method joins those of a block.
     shares = (np.searchsorted(np.sort(usual), own) + 1) / (len(usual) + 1)
-    return bool(chdtrc(2 * len(own), -2 * np.log(shares).sum()) < _RARE)
+    return bool(chdtrc(2 * len(own), -2 * np.log(shares).sum()) < _CHANCE)
 
 
 def _middle(count: int) -> list[int]:
