@@ -111,7 +111,7 @@ def prepare(
         genes_in: Whether genes are the rows or the columns.
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
-            pattern such as 'F2_*'.
+            pattern such as 'F2_*'. With genes in columns, headings name the numeric traits.
         value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
         species: The species of the genes, such as human or mouse; none adds no annotation.
@@ -193,7 +193,7 @@ def read_study(
         genes_in: Whether genes are the rows or the columns.
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
-            pattern such as 'F2_*'.
+            pattern such as 'F2_*'. With genes in columns, headings name the numeric traits.
         value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
         species: The species of the genes, such as human or mouse; none adds no annotation.
@@ -320,7 +320,7 @@ def run(
         genes_in: Whether genes are the rows or the columns.
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
-            pattern such as 'F2_*'.
+            pattern such as 'F2_*'. With genes in columns, headings name the numeric traits.
         value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
         species: The species of the genes, such as human or mouse; none adds no annotation.
@@ -481,7 +481,7 @@ def sample_quality(
         genes_in: Whether genes are the rows or the columns.
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
-            pattern such as 'F2_*'.
+            pattern such as 'F2_*'. With genes in columns, headings name the numeric traits.
         value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
         species: The species of the genes, such as human or mouse; none adds no annotation.
@@ -581,7 +581,7 @@ def scan_powers(
         genes_in: Whether genes are the rows or the columns.
         id_column: The column of gene ids, by which the sets are joined.
         sample_columns: The columns that are samples: names, separated by commas, or a
-            pattern such as 'F2_*'.
+            pattern such as 'F2_*'. With genes in columns, headings name the numeric traits.
         value_column: With one file a sample, the column to take from each.
         decimal: The decimal mark of the numbers.
         species: The species of the genes, such as human or mouse; none adds no annotation.

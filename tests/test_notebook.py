@@ -20,6 +20,7 @@ from cegn_dash.results.enrichment import ModuleEnrichment
 from cegn_dash.results.trait_tests import TraitTests
 from scripts.write_stubs import stubs
 from tests.export.studies import MARKUP, awkward_result, tables
+from tests.planted_motif import with_motif
 
 FUNCTIONS = [
     *filter(inspect.isfunction, (getattr(cegn, name) for name in cegn.__all__)),
@@ -58,7 +59,9 @@ def test_a_public_function_has_its_parameters_and_an_example_that_runs(
     assert [name for name in parameters if f"{name}: " not in text] == []
     example, said = doctest.DocTestParser().get_doctest(text, dict(names), "", "", 0), []
     outcome = doctest.DocTestRunner().run(example, out=said.append)
-    assert (outcome.attempted > 0, "".join(said)) == (True, "")
+    downloads = function in (cegn.add_species, cegn.remove_species)  # See test_adding.py.
+    assert (len(example.examples) if downloads else outcome.attempted) > 0
+    assert "".join(said) == ""
 
 
 def test_help_shows_every_option_with_its_default_and_its_text():

@@ -33,6 +33,9 @@ def add_species(
         name: Its Latin name, such as "Arabidopsis thaliana".
         folder: A folder with NCBI's gene_info and, for terms, GO's GAF and go-basic.obo.
         progress: A function that takes each step's name and its finished share.
+
+    Example:
+        >>> cegn.add_species("Arabidopsis thaliana")  # doctest: +SKIP
     """
     from cegn_dash.annotation import sources
     from cegn_dash.annotation.build import build
@@ -60,7 +63,12 @@ def add_species(
 
 
 def list_species() -> pd.DataFrame:
-    """Return the installed species: name, common name, taxon, version, and whether it was added."""
+    """Return the installed species: name, common name, taxon, version, and whether it was added.
+
+    Example:
+        >>> "Mus musculus" in cegn.list_species()["name"].tolist()
+        True
+    """
     return pd.DataFrame(
         [own.about.model_dump(exclude={"credits"}) | {"added": own.added} for own in installed()]
     )
@@ -71,6 +79,9 @@ def remove_species(name: str) -> None:
 
     Args:
         name: Its Latin or common name.
+
+    Example:
+        >>> cegn.remove_species("Arabidopsis thaliana")  # doctest: +SKIP
     """
     try:
         species = species_named(name)

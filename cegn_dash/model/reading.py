@@ -25,7 +25,8 @@ class MatrixReading(Group):
     sample_columns: Names = option(
         (),
         "Sample columns",
-        "The columns that are samples: names, separated by commas, or a pattern such as 'F2_*'.",
+        "The columns that are samples: names, separated by commas, or a pattern such as 'F2_*'. "
+        "With genes in columns, headings name the numeric traits.",
     )
     value_column: str | None = option(
         None, "Column of values", "With one file a sample, the column to take from each."

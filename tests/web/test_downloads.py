@@ -69,7 +69,7 @@ def test_every_link_to_numbers_gives_them(site, monkeypatch):
         assert answer.status_code == 200, (link, answer.text)
         assert len(pd.read_csv(io.BytesIO(answer.content)).columns) > 1, link
     elsewhere = {"gene_categories", "module_shift", "overall_preservation", "stability_by_finder"}
-    elsewhere |= {"module_change", "survival_curves"}
+    elsewhere |= {"module_change", "survival_curves", "motifs"}
     assert set(re.findall(r"figure/(\w+)", " ".join(links))) == figures().keys() - elsewhere
 
 

@@ -68,7 +68,7 @@ def test_a_further_file_that_is_no_set_leaves_the_choices_among_sets(project, up
     assert project.read().setup.options == chosen
 
 
-def lines(header, row, count=1200):
+def rows(header, row, count=1200):
     return "\n".join([header, *(row.format(k=k, gene=k // 3, term=k % 40) for k in range(count))])
 
 
@@ -76,12 +76,12 @@ def lines(header, row, count=1200):
     ("text", "role"),
     [
         (
-            lines("ID,Title,Gene Symbol,Entrez,GO", "{k}_at,a kinase,Ab{k},{k},GO:{term:07}"),
+            rows("ID,Title,Gene Symbol,Entrez,GO", "{k}_at,a kinase,Ab{k},{k},GO:{term:07}"),
             "gene_map",
         ),
-        (lines("Gene stable ID,GO term accession", "Solyc{gene},GO:{term:07}"), "gene_sets"),
-        (lines("gene,symbol,S1,S2,S3,S4", "g{k},Ab{k},{k},{term},{gene},1"), "matrix"),
-        (lines("", ">gene{k}\nACGTTGCA"), "sequences"),
+        (rows("Gene stable ID,GO term accession", "Solyc{gene},GO:{term:07}"), "gene_sets"),
+        (rows("gene,symbol,S1,S2,S3,S4", "g{k},Ab{k},{k},{term},{gene},1"), "matrix"),
+        (rows("", ">gene{k}\nACGTTGCA"), "sequences"),
         (">MA1 one\nA [1 2]\nC [3 4]\nG [0 0]\nT [2 0]\n", "motifs"),
     ],
     ids=["platform", "BioMart", "matrix", "FASTA", "JASPAR"],

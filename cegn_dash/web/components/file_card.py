@@ -196,6 +196,8 @@ def _matrix_controls(
         {name: name for name in file.reading.get("sample_columns", [])}
         | groups
         | {name: name for name in labels}
+        # Traits stand at an edge of the genes.
+        | {n: f"Not a gene: {n}" for n in (names[:_EDGES] + names[-_EDGES:]) * in_columns}
     )
     guess = (
         f"Recognised ({matrix.genes_in})"
