@@ -42,6 +42,7 @@ from cegn_dash.workspace.projects.differences import ROLES
 SENDS_FILES = {"data-limit": FILE_BYTES, "data-together": ""}
 """What assets/upload.js reads on anything that sends files to a project."""
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _MOST_FAMILIES = 4, 40, 12
+_EDGES = 100
 
 
 def file_card(context: ScreenContext, file: Upload) -> tuple[Node, bool]:
