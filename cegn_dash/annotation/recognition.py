@@ -101,7 +101,8 @@ def _fit(species: Species, keys: pa.Array, kind: str, *, told: bool) -> float:
 
 
 def _one_case(keys: pa.Array) -> bool:
-    return bool(pc.all(pc.equal(keys, pc.utf8_lower(keys))).as_py())
+    lower, upper = (pc.all(pc.equal(keys, case(keys))) for case in (pc.utf8_lower, pc.utf8_upper))
+    return bool(lower.as_py() and not upper.as_py())  # Numbers have no case.
 
 
 def _columns(annotation: pd.DataFrame) -> Iterator[tuple[str, list[str]]]:

@@ -9,18 +9,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from threading import Thread
+from time import monotonic
 
 from cegn_dash.model.progress import Progress
+
+LONG_RUN_SECONDS = 5
 
 
 @contextmanager
 def preloading(progress: Progress) -> Iterator[Progress]:
-    """Yield `progress`, which now also starts the import with the tree of several sets.
+    """Yield `progress`, which now also starts the import with the gene tree.
 
-    Two sets are always compared with an FDR, whereas one set may need none.
+    Two sets are always compared with an FDR. One set may need none, so its run must be a long one.
     """
     loader = Thread(target=_load, name="preload")
     networks: set[str] = set()
+    long_from = monotonic() + LONG_RUN_SECONDS
 
     def finish() -> None:
         if loader.is_alive():
@@ -32,7 +36,7 @@ def preloading(progress: Progress) -> Iterator[Progress]:
             networks.add(label)
         if not label.startswith("Clustering"):
             finish()  # Two threads that import parts of SciPy at once can deadlock.
-        elif len(networks) > 1 and loader.ident is None:
+        elif (len(networks) > 1 or monotonic() >= long_from) and loader.ident is None:
             loader.start()
 
     try:
