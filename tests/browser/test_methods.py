@@ -62,6 +62,8 @@ def test_a_list_an_assignment_and_the_servers_collection_apply_at_once(
     user.press("Add this collection")
     user.sees("'pathways' has 30 ids, of which 30 are among the 220 analysed genes")
     user = visit(visits, "module?module=blue&panel=function")
+    assert [row["Term"] for row in user.rows("terms")] == ["bound"]  # The other folds under it.
+    user.tab("All terms")
     overlaps = {row["Term"]: row["Overlap"] for row in user.rows("terms")}
     assert overlaps == {"bound": "50", "<b>rising</b> genes (GO:0001)": "30"}
 

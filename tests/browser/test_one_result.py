@@ -16,12 +16,14 @@ _UNUSED = itertools.count()
 
 def test_the_module_table_follows_a_run_with_fewer_sets(replay, example, library):
     user = replay(example, "modules")
-    edits.set_options(example, {"use_set": ["Control", "Treated"]})
+    # A network that the server has built before would follow with no run.
+    options = {"use_set": ["Control", "Treated"], "power": 11.25 + user.slow}
+    edits.set_options(example, options)
     user.press("Run")
     user.finish()
     expect(user.page.get_by_text("Out of date:")).to_have_count(0)
     user.settle()
-    sizes = library(use_set=["Control", "Treated"]).assignment.value_counts().drop("grey")
+    sizes = library(**options).assignment.value_counts().drop("grey")
     assert {row["Module"]: int(row["Genes"]) for row in user.rows("modules")} == sizes.to_dict()
 
 

@@ -68,10 +68,11 @@ def test_start_just_after_typing_runs_what_was_typed(replay, restless, release):
 def test_run_just_after_typing_uses_it_and_never_the_value_before_a_bad_one(replay, small):
     user = replay(small, "network")
     user.finish()
+    before = small.read().job
     user.keys("Power β", "0")
     user.press("Rebuild")
     user.sees("Nothing was started")
-    assert jobs.current(small, small.read()).kind == "scan"
+    assert small.read().job == before
     user.keys("Power β", "7")
     user.page.get_by_role("button", name="Rebuild").click()
     user.sees("Next: Modules")
