@@ -18,7 +18,8 @@ from cegn_dash.model.errors import InputError, listing
 ZIP = b"PK\3\4"
 MOST_MEMBERS = 5 * limits.SAMPLES
 _UNMEASURED = 1 << 27
-_PACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
+_Opener = Callable[..., io.BufferedIOBase]
+_PACKERS: dict[bytes, _Opener] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d1AY&SY": bz2.open,
     rb"\xfd7zXZ\0": lzma.open,
@@ -59,12 +60,17 @@ def is_litter(path: str) -> bool:
     return bool(_LITTER.search(path))
 
 
+def opener_of(start: bytes) -> _Opener | None:
+    """Return what opens a gzip, bzip2 or xz file, given its first bytes."""
+    return next((opener for magic, opener in _PACKERS.items() if re.match(magic, start)), None)
+
+
 def unpack(name: str, raw: bytes) -> bytes:
     """Return the content of a gzip, bzip2 or xz file, and any other as it is.
 
     They state no size, so a large one is measured before it is held.
     """
-    opener = next((opener for magic, opener in _PACKERS.items() if re.match(magic, raw)), None)
+    opener = opener_of(raw)
     if opener is None:
         return raw
     with opener(io.BytesIO(raw)) as stream:

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from cegn_dash.model.arrays import Flags, Floats
+from cegn_dash.model.thresholds import LARGEST_LOG
 
-_LARGEST_LOG, _FAR_APART = 40, 1.5
+_FAR_APART = 1.5
 
 
 def alike(values: Floats, model: Flags) -> Flags:
@@ -97,7 +98,7 @@ def repeat_each_other(first: Floats, second: Floats, *, named_so: bool = False) 
 
 
 def _logged(values: Floats) -> Floats:
-    if np.fmin.reduce(values, None) < 0 or np.fmax.reduce(values, None) <= _LARGEST_LOG:
+    if np.fmin.reduce(values, None) < 0 or np.fmax.reduce(values, None) <= LARGEST_LOG:
         return values
     return np.log(np.where(values > 0, values, np.nan))
 

@@ -13,6 +13,7 @@ from cegn_dash.annotation.species import installed
 from cegn_dash.io.families import template
 from cegn_dash.model.arrays import Flags, Floats, Ints
 from cegn_dash.model.ids import folded, words
+from cegn_dash.model.thresholds import LARGEST_LOG
 
 EDGE = 20
 """Traits are looked for this far from either end, and beyond for as long as they go on."""
@@ -177,7 +178,7 @@ def _strangers(names: Sequence[str], values: Floats, asked: list[int]) -> tuple[
     whole = ~(own % 1 > 0).any(axis=1)
     least, most = np.fmin.reduce(low[len(asked) :]), np.fmax.reduce(high[len(asked) :])
     # A few genes of a linear matrix dwarf the rest, so only logarithms can be out of range.
-    beyond = (low > most + (most - least) / 2) & (most < 40)
+    beyond = (low > most + (most - least) / 2) & (most < LARGEST_LOG)
     by_values = [whole & (low < high), ~whole, (low < 0) & (least >= 0), beyond]
 
     def rare(signs: Flags) -> Flags:

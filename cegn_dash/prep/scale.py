@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 from cegn_dash.model.arrays import Flags, Floats
+from cegn_dash.model.thresholds import LARGEST_LOG
 
 Scale = Literal["counts", "linear", "intensities", "log", "wide"]
 SCALE_WORDS: dict[Scale, str] = {
@@ -14,8 +15,6 @@ SCALE_WORDS: dict[Scale, str] = {
     "log": "values on a log scale",
     "wide": "wide values with negatives",
 }
-LARGEST_LOG = 40
-"""No measurement reaches 2⁴⁰, so values beyond this are not logarithms."""
 FEWEST_SIGNS = 5
 """So many genes must show a sign before it says anything about their matrix."""
 

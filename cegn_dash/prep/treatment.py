@@ -11,6 +11,7 @@ from cegn_dash.model.errors import InputError, counted
 from cegn_dash.model.ids import resolve
 from cegn_dash.model.notices import Notice
 from cegn_dash.model.parameters import Preparation, Transform
+from cegn_dash.model.thresholds import LARGEST_LOG
 from cegn_dash.prep import scale, transforms, unexpressed
 
 TRANSFORMED: dict[Transform, str] = {
@@ -173,7 +174,7 @@ def _on_recognition(
     message = f"The values of '{name}' {TRANSFORMED[transform]}."
     notices = [Notice("transform", message, "If that is wrong, set `transform`.")]
     values = matrix.to_numpy()
-    if found == "log" and (largest := np.fmax.reduce(values, None)) > scale.LARGEST_LOG:
+    if found == "log" and (largest := np.fmax.reduce(values, None)) > LARGEST_LOG:
         gene, sample = np.argwhere(values == largest)[0]
         message = (
             f"'{name}' looks log-scaled, but '{matrix.index[gene]}' has {largest:g} in "
